@@ -1,0 +1,111 @@
+//! `overlight bench`. docs/performance.md describes the workloads and the method.
+
+mod movers;
+mod sprites;
+mod timing;
+
+use std::{io::Write, path::Path, time::Instant};
+
+use clap::ValueEnum;
+use overlight::{Gpu, prelude::*};
+use serde::Serialize;
+
+use self::timing::Timing;
+use crate::{options::BenchOptions, output};
+
+pub const VIEW: Rect = Rect::new(0.0, 0.0, 1920.0, 1080.0);
+
+#[derive(Clone, Copy, PartialEq, ValueEnum, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Workload {
+    Crowd,
+    CrowdLoose,
+    CrowdTranslucent,
+    World,
+    Silhouettes,
+    Map,
+}
+
+/// A scene, and what its game does on every frame.
+pub struct Game {
+    scene: Scene,
+    update: Box<dyn FnMut(&mut Scene)>,
+}
+
+impl Game {
+    fn new(scene: Scene, update: impl FnMut(&mut Scene) + 'static) -> Self {
+        Self { scene, update: Box::new(update) }
+    }
+}
+
+/// A black scene whose camera shows [`VIEW`].
+fn stage() -> Scene {
+    let mut scene = Scene::new();
+    scene.background = Color::BLACK;
+    scene.camera.position = VIEW.center().extend(0.0);
+    scene
+}
+
+impl Workload {
+    fn default_count(self) -> u32 {
+        match self {
+            Self::Crowd | Self::CrowdTranslucent => 100_000,
+            Self::CrowdLoose | Self::Silhouettes => 20_000,
+            Self::World => 250_000,
+            Self::Map => 1,
+        }
+    }
+
+    fn game(self, count: u32, level: Option<&Path>) -> anyhow::Result<Game> {
+        Ok(match self {
+            Self::Crowd => sprites::crowd(count, sprites::looks_in_sheet, 1.0),
+            Self::CrowdLoose => sprites::crowd(count, sprites::loose_looks, 1.0),
+            Self::CrowdTranslucent => sprites::crowd(count, sprites::looks_in_sheet, 0.5),
+            Self::World => sprites::world(count),
+            Self::Silhouettes => sprites::walled_room(count, true),
+            Self::Map => sprites::map(count, level)?,
+        })
+    }
+
+    /// The same scene with the feature off, where the target is a ratio to that.
+    fn baseline(self, count: u32) -> Option<Game> {
+        match self {
+            Self::CrowdTranslucent => Some(sprites::crowd(count, sprites::looks_in_sheet, 1.0)),
+            Self::Silhouettes => Some(sprites::walled_room(count, false)),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Report {
+    workload: Workload,
+    count: u32,
+    #[serde(flatten)]
+    timing: Timing,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    baseline_ms: Option<f64>,
+    load_ms: f64,
+    adapter: String,
+}
+
+pub fn run(options: &BenchOptions) -> anyhow::Result<()> {
+    let gpu = Gpu::new()?;
+    for &workload in
+        Workload::value_variants().iter().filter(|&&workload| options.workload.is_none_or(|only| only == workload))
+    {
+        let (count, frames) = (options.count.unwrap_or(workload.default_count()), options.frames.get());
+        let started = Instant::now();
+        let game = workload.game(count, options.level.as_deref())?;
+        let load_ms = timing::milliseconds(started.elapsed());
+        let (timing, last_frame) = timing::measure(&gpu, game, frames)?;
+        if let Some(path) = &options.picture {
+            output::write_png(path, &gpu.read(&last_frame)?)?;
+        }
+        let baseline = workload.baseline(count).map(|game| timing::measure(&gpu, game, frames)).transpose()?;
+        let baseline_ms = baseline.map(|(timing, _)| timing.frame_ms);
+        let report = Report { workload, count, timing, baseline_ms, load_ms, adapter: gpu.adapter.get_info().name };
+        writeln!(std::io::stdout(), "{}", serde_json::to_string(&report)?)?;
+    }
+    Ok(())
+}

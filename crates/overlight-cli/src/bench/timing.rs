@@ -1,0 +1,73 @@
+use std::{
+    collections::VecDeque,
+    time::{Duration, Instant},
+};
+
+use overlight::{Gpu, Renderer, Target, wgpu};
+use serde::Serialize;
+
+use super::{Game, VIEW};
+
+const WARM_UP_FRAMES: u32 = 12;
+const FRAMES_IN_FLIGHT: usize = 2;
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+#[derive(Serialize)]
+pub struct Timing {
+    pub frame_ms: f64,
+    p99_ms: f64,
+    cpu_ms: f64,
+    /// The most of any timed frame.
+    draws: u32,
+    /// The mean of the timed frames.
+    uploaded_bytes: u64,
+    gpu_bytes: u64,
+    first_frame_ms: f64,
+}
+
+pub fn milliseconds(duration: Duration) -> f64 {
+    duration.as_micros() as f64 / 1000.0
+}
+
+/// Also returns the last frame.
+pub fn measure(gpu: &Gpu, mut game: Game, frames: u32) -> anyhow::Result<(Timing, wgpu::Texture)> {
+    let texture = gpu.texture(VIEW.size().as_uvec2(), FORMAT);
+    let view = texture.create_view(&Default::default());
+    let opened = Instant::now();
+    let mut renderer = Renderer::new(&gpu.device);
+    let (mut in_flight, mut frame_times, mut cpu_time) = (VecDeque::new(), Vec::new(), Duration::ZERO);
+    let (mut draws, mut uploaded_bytes, mut first_frame) = (0, 0, Duration::ZERO);
+    for frame in 0..WARM_UP_FRAMES.saturating_add(frames) {
+        let started = Instant::now();
+        game.scene.advance(1.0 / 60.0);
+        (game.update)(&mut game.scene);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        renderer.draw(&game.scene, &mut encoder, &Target::new(&view, FORMAT))?;
+        let commands = encoder.finish();
+        let recorded = started.elapsed();
+        in_flight.push_back(gpu.queue.submit([commands]));
+        if frame == 0 || in_flight.len() > FRAMES_IN_FLIGHT {
+            gpu.device.poll(wgpu::PollType::Wait { submission_index: in_flight.pop_front(), timeout: None })?;
+        }
+        if frame == 0 {
+            first_frame = opened.elapsed();
+        } else if frame >= WARM_UP_FRAMES {
+            frame_times.push(started.elapsed());
+            cpu_time += recorded;
+            draws = draws.max(renderer.stats().draws);
+            uploaded_bytes += renderer.stats().uploaded_bytes;
+        }
+    }
+    gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+    frame_times.sort();
+    let timing = Timing {
+        frame_ms: milliseconds(frame_times.iter().sum::<Duration>() / frames),
+        p99_ms: milliseconds(frame_times[frame_times.len() * 99 / 100]),
+        cpu_ms: milliseconds(cpu_time / frames),
+        draws,
+        uploaded_bytes: uploaded_bytes / u64::from(frames),
+        gpu_bytes: renderer.stats().gpu_bytes,
+        first_frame_ms: milliseconds(first_frame),
+    };
+    Ok((timing, texture))
+}

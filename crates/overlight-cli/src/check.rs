@@ -1,0 +1,71 @@
+//! `overlight check`
+
+use std::{collections::BTreeMap, io::Write, path::Path};
+
+use overlight::{
+    FileSystem, Imported,
+    level::{Content, GridShape},
+    prelude::*,
+};
+
+pub fn run(file: &Path) -> anyhow::Result<()> {
+    let Imported { scene, notes } = overlight::import(&FileSystem, file)?;
+    let (level, mut out) = (scene.level(), std::io::stdout().lock());
+    let (size, cell) = (level.frame().size(), level.grid.cell_size);
+    write!(out, "{}: {}x{} px", file.display(), size.x, size.y)?;
+    if !level.layers.is_empty() {
+        let shape = match level.grid.shape {
+            GridShape::Orthogonal { skew: Vec2::ZERO, .. } => "orthogonal",
+            GridShape::Orthogonal { .. } => "oblique",
+            GridShape::Isometric => "isometric",
+            GridShape::Staggered(_) => "staggered",
+            GridShape::Hexagonal { .. } => "hexagonal",
+        };
+        write!(out, ", {shape}, cells of {}x{} px", cell.x, cell.y)?;
+    }
+    writeln!(out)?;
+    for tileset in &level.tilesets {
+        writeln!(out, "tileset `{}`: {} tiles", tileset.name, tileset.tiles.len())?;
+    }
+    for (index, layer) in level.layers.iter().enumerate() {
+        let path: Vec<_> = layer.groups.iter().map(|group| group.name.as_str()).chain([layer.name.as_str()]).collect();
+        let traits = [(!layer.visible, ", hidden"), (layer.collision, ", collision")]
+            .map(|(applies, text)| if applies { text } else { "" });
+        writeln!(out, "layer `{}`: {}{}", path.join("/"), content(layer), traits.concat())?;
+        for ((stance, is_guessed), count) in stances(&scene, index) {
+            writeln!(out, "  {count} {stance}{}", if is_guessed { " (guessed)" } else { "" })?;
+        }
+    }
+    for note in notes {
+        writeln!(out, "note: {note}")?;
+    }
+    Ok(())
+}
+
+fn content(layer: &Layer) -> String {
+    match &layer.content {
+        Content::Tiles(tiles) => format!("{} tiles", tiles.iter().count()),
+        Content::Backdrop(backdrop) => if backdrop.is_some() { "an image" } else { "no image" }.into(),
+        Content::Objects { objects, .. } => {
+            let classes = tally(objects.iter().map(|object| object.class.as_str()).filter(|class| !class.is_empty()));
+            let classes: Vec<_> = classes.iter().map(|(class, count)| format!("{count} `{class}`")).collect();
+            format!(
+                "{} objects{}",
+                objects.len(),
+                if classes.is_empty() { String::new() } else { format!(" ({})", classes.join(", ")) }
+            )
+        }
+    }
+}
+
+fn stances(scene: &Scene, layer: usize) -> BTreeMap<(StanceKind, bool), usize> {
+    let art = scene.layer_art(layer, scene.level().frame());
+    tally(art.placed.iter().map(|placed| &art.pieces[placed.piece]).map(|piece| (piece.stance, piece.is_guessed)))
+}
+
+fn tally<T: Ord>(things: impl Iterator<Item = T>) -> BTreeMap<T, usize> {
+    things.fold(BTreeMap::new(), |mut counts, thing| {
+        *counts.entry(thing).or_default() += 1;
+        counts
+    })
+}

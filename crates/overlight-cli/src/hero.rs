@@ -1,0 +1,50 @@
+//! The built-in hero, who walks through the showcase and through any level.
+
+use overlight::prelude::*;
+
+use crate::showcase::art::people::{self, Gait};
+
+#[derive(Clone, Copy)]
+pub struct Hero {
+    pub sprite: SpriteId,
+    /// World units a texel.
+    pub scale: f32,
+    gait: Gait,
+}
+
+impl Hero {
+    pub fn add(scene: &mut Scene, position: Vec3, silhouette: Color) -> Self {
+        let (gait, scale) = (Gait::add(scene, &people::HERO), Self::scale_in(scene));
+        let sprite = scene.add(Sprite::upright(gait.still).scale(scale).silhouette(silhouette));
+        scene[sprite].position = position;
+        Self { sprite, scale, gait }
+    }
+
+    /// He is drawn for 16 px tiles, and doubled among large ones.
+    fn scale_in(scene: &Scene) -> f32 {
+        if scene.level().grid.cell_size.max_element() >= 32 { 2.0 } else { 1.0 }
+    }
+
+    /// How far his feet reach, in world units.
+    pub fn radius_in(scene: &Scene) -> f32 {
+        if scene.camera.projection == Projection::TopDown {
+            6.0 * Self::scale_in(scene)
+        } else {
+            4.0 * Self::scale_in(scene)
+        }
+    }
+
+    /// Walks as the keys ask.
+    pub fn steer(&self, scene: &mut Scene, frame: &Frame) {
+        let direction = frame.arrows();
+        let speed =
+            72.0 * self.scale * if frame.held(Key::ShiftLeft) || frame.held(Key::ShiftRight) { 2.0 } else { 1.0 };
+        let (from, step) = (scene[self.sprite].position, direction * speed * frame.dt);
+        let passes_walls = frame.held(Key::ControlLeft) || frame.held(Key::ControlRight);
+        let to = if passes_walls { from + step } else { scene.walk(from, step, Self::radius_in(scene)) };
+        if passes_walls || scene.has_ground(to) || !scene.has_ground(from) {
+            scene[self.sprite].position = to;
+        }
+        self.gait.show(scene, self.sprite, direction);
+    }
+}

@@ -1,0 +1,122 @@
+//! The command line.
+
+use std::{num::NonZeroU32, path::PathBuf, str::FromStr};
+
+use clap::{Args, Parser, Subcommand};
+use overlight::prelude::*;
+
+use crate::bench::Workload;
+
+/// Draws games that are seen from above. With no command, it runs the showcase.
+#[derive(Parser)]
+#[command(name = "overlight", version)]
+pub struct Options {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Walk a hero through a level in a window
+    View(StageOptions),
+    /// Draw a level into a PNG or a GIF
+    Render(RenderOptions),
+    /// Load a level without a GPU, and print what it holds or what is wrong with it
+    Check {
+        /// A Tiled map or an image
+        file: PathBuf,
+    },
+    /// Time a workload, or all of them, and print one line of JSON for each
+    Bench(BenchOptions),
+}
+
+#[derive(Args)]
+pub struct StageOptions {
+    /// A Tiled map or an image
+    pub file: PathBuf,
+    /// Stand the built-in hero with its feet at this pixel of the whole-level picture
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
+    pub hero: Option<Vec2>,
+    /// The colour of the hero's silhouette
+    #[arg(long, value_name = "#RRGGBB", default_value = "#66ccff", value_parser = Color::from_str)]
+    pub silhouette: Color,
+    /// Leave out a layer or a group; may repeat
+    #[arg(long, value_name = "LAYER")]
+    pub hide: Vec<String>,
+    /// The size of the view, in pixels
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<UVec2>,
+    /// How many pixels one of the level's takes
+    #[arg(long, value_name = "N", value_parser = zoom)]
+    pub zoom: Option<f32>,
+    /// Run the clock this long first
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
+    pub time: f64,
+}
+
+#[derive(Args)]
+pub struct RenderOptions {
+    #[command(flatten)]
+    pub stage: StageOptions,
+    /// The picture to write: a .png or a .gif
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// Draw only this part of the whole-level picture
+    #[arg(long, value_name = "X,Y,W,H", value_parser = crop, allow_hyphen_values = true, conflicts_with = "size")]
+    pub crop: Option<Rect>,
+    /// Write an animation of this many frames, 25 to the second
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub frames: NonZeroU32,
+}
+
+#[derive(Args)]
+pub struct BenchOptions {
+    /// Which one; all by default
+    pub workload: Option<Workload>,
+    /// How many of its objects there are
+    #[arg(long, value_name = "N")]
+    pub count: Option<u32>,
+    /// How many frames are timed
+    #[arg(long, value_name = "N", default_value = "120")]
+    pub frames: NonZeroU32,
+    /// Write the last frame to this PNG
+    #[arg(long, value_name = "FILE.png", requires = "workload")]
+    pub picture: Option<PathBuf>,
+    /// The level of the `map` workload; the showcase's village by default
+    #[arg(long, value_name = "FILE")]
+    pub level: Option<PathBuf>,
+}
+
+fn numbers<T: FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {
+    text.split(separators).map(|word| word.trim().parse().ok()).collect::<Option<Vec<T>>>()?.try_into().ok()
+}
+
+fn point(text: &str) -> Result<Vec2, &'static str> {
+    numbers(text, &[','])
+        .map(Vec2::from_array)
+        .filter(|point| point.is_finite())
+        .ok_or("write two numbers, such as 320,200")
+}
+
+fn size(text: &str) -> Result<UVec2, &'static str> {
+    let size = numbers(text, &['x', 'X']).map(UVec2::from_array);
+    size.filter(|size| size.min_element() > 0).ok_or("write a width and a height of at least 1, such as 1280x720")
+}
+
+fn crop(text: &str) -> Result<Rect, &'static str> {
+    let area = numbers(text, &[','])
+        .map(|[x, y, width, height]: [i32; 4]| Rect::new(x as f32, y as f32, width as f32, height as f32));
+    area.filter(|area| !area.is_empty())
+        .ok_or("write four whole numbers, the last two at least 1, such as 100,50,640,360")
+}
+
+fn zoom(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|zoom| (0.001..=1000.0).contains(zoom)).ok_or("write a number from 0.001 to 1000")
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds| (0.0..f64::INFINITY).contains(seconds))
+        .ok_or("write a number that is not negative")
+}

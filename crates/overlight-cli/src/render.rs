@@ -1,0 +1,67 @@
+//! `overlight render`
+
+use anyhow::{Context, bail, ensure};
+use image::codecs::gif::{GifEncoder, Repeat};
+use indicatif::ProgressIterator;
+use overlight::prelude::*;
+
+use crate::{options::RenderOptions, output, stage::Stage};
+
+const GIF_FRAME_MS: u32 = 40;
+
+pub fn run(options: &RenderOptions) -> anyhow::Result<()> {
+    let (path, file) = (&options.output, options.stage.file.display());
+    let is_gif = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "png" => false,
+        "gif" => true,
+        _ => bail!("cannot write {}: the name must end in .png or .gif", path.display()),
+    };
+    ensure!(
+        is_gif || options.frames.get() == 1,
+        "cannot write {}: several frames need a name that ends in .gif",
+        path.display()
+    );
+    let is_input =
+        path.canonicalize().is_ok_and(|output| options.stage.file.canonicalize().is_ok_and(|input| input == output));
+    ensure!(!is_input, "cannot write {}: it is the file that is being drawn", path.display());
+
+    let Stage { mut scene, frame, hero } = Stage::load(&options.stage)?;
+    let zoom = options.stage.zoom.unwrap_or(1.0);
+    let area = match (options.crop, options.stage.size) {
+        (Some(crop), _) => crop.moved(frame.min),
+        (None, Some(size)) => {
+            let middle =
+                hero.map_or(frame.center(), |hero| scene.camera.projection.project(scene[hero.sprite].position));
+            Rect::at((middle - size.as_vec2() / zoom / 2.0).floor(), size.as_vec2() / zoom)
+        }
+        (None, None) => frame,
+    };
+    ensure!(!area.is_empty(), "{file}: the level is 0 pixels wide or high, so there is nothing to draw");
+    let size = (area.size() * zoom).round().as_uvec2().max(UVec2::ONE);
+    (scene.camera.zoom, scene.camera.parallax) = (zoom, false);
+    scene.camera.pixel_perfect = zoom.fract() == 0.0;
+    scene.camera.show_from(area.min, size);
+
+    let mut headless = Headless::new()?;
+    let mut draw =
+        |scene: &Scene| headless.picture(scene, size.x, size.y).with_context(|| format!("cannot draw {file}"));
+    if !is_gif {
+        return output::write_png(path, &draw(&scene)?);
+    }
+    output::write(path, |out| {
+        let mut gif = GifEncoder::new_with_speed(out, 10);
+        gif.set_repeat(Repeat::Infinite)?;
+        for _ in (0..options.frames.get()).progress() {
+            let texels = image::RgbaImage::from_raw(size.x, size.y, draw(&scene)?.bytes().into())
+                .context("a frame is cut short")?;
+            gif.encode_frame(image::Frame::from_parts(
+                texels,
+                0,
+                0,
+                image::Delay::from_numer_denom_ms(GIF_FRAME_MS, 1),
+            ))?;
+            scene.advance(f64::from(GIF_FRAME_MS) / 1000.0);
+        }
+        Ok(())
+    })
+}

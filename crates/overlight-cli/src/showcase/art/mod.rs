@@ -1,0 +1,8 @@
+//! The showcase's art, painted by code from one palette.
+
+pub mod buildings;
+pub mod ground;
+pub mod nature;
+mod paint;
+pub mod people;
+pub mod props;

@@ -1,0 +1,56 @@
+//! The showcase: a village made by code.
+
+pub mod art;
+mod life;
+mod plan;
+mod scenery;
+
+use std::{io::Write, path::Path};
+
+use overlight::{WindowError, prelude::*};
+
+use self::life::Life;
+use crate::{hero::Hero, output, view};
+
+pub struct Village {
+    hero: Hero,
+    life: Life,
+}
+
+impl Village {
+    pub fn build() -> (Scene, Self) {
+        let mut scene = Scene::new();
+        scenery::build(&mut scene);
+        let mut village =
+            Self { life: Life::add(&mut scene), hero: Hero::add(&mut scene, plan::START.extend(0.0), Color::SKY) };
+        scene.background = Color::BLACK;
+        scene.camera = Camera { zoom: 3.0, pixel_perfect: true, bounds: Some(plan::BOUNDS), ..Camera::default() };
+        scene.camera.follow(village.hero.sprite);
+        village.update(&mut scene);
+        (scene, village)
+    }
+
+    pub fn update(&mut self, scene: &mut Scene) {
+        let at = scene[self.hero.sprite].position.truncate().clamp(plan::BOUNDS.min + 8.0, plan::BOUNDS.max - 2.0);
+        let position = at.extend(plan::height_at(at));
+        scene[self.hero.sprite].position = position;
+        // The camera stays level while he climbs the steps.
+        scene.camera.follow(self.hero.sprite).offset.z = -position.z;
+        self.life.update(scene, position);
+    }
+}
+
+pub fn run() -> anyhow::Result<()> {
+    let (mut scene, mut village) = Village::build();
+    let window = Window { title: "overlight - arrows walk, Shift runs, wheel zooms".into(), ..Window::default() };
+    let outcome = window.run(scene.clone(), |scene, frame| {
+        village.hero.steer(scene, frame);
+        village.update(scene);
+        view::zoom_and_quit(scene, frame);
+    });
+    let Err(overlight::Error::Window(WindowError::NoDisplay(_))) = outcome else { return Ok(outcome?) };
+
+    scene.camera.follow(village.hero.sprite).offset = vec3(-12.0, 44.0, 0.0);
+    output::write_png(Path::new("showcase.png"), &Headless::new()?.picture(&scene, 1920, 1080)?)?;
+    Ok(writeln!(std::io::stdout(), "There is no display, so the showcase was drawn into showcase.png.")?)
+}

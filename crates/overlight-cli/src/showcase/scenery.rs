@@ -1,0 +1,187 @@
+//! Builds what stands still in the village.
+
+use overlight::{level::Object, prelude::*};
+
+use super::{
+    art::{buildings, ground, nature, props},
+    plan::{self, BOUNDS, BRIDGE, BRIDGE_HEIGHT, CELLS},
+};
+use crate::random;
+
+struct Builder<'a> {
+    scene: &'a mut Scene,
+    level: Level,
+    /// What stops walkers.
+    solids: Vec<Rect>,
+    /// Where nothing grows.
+    clearings: Vec<Rect>,
+}
+
+pub fn build(scene: &mut Scene) {
+    let mut builder =
+        Builder { scene, level: Level::new(Grid::orthogonal(16, 16)), solids: Vec::new(), clearings: Vec::new() };
+    builder.land();
+    builder.bridge();
+    builder.buildings();
+    builder.props();
+    builder.growth();
+    let Builder { mut level, solids, .. } = builder;
+    level.add_layer(Layer::of_objects("collision", solids.into_iter().map(Object::rectangle).collect()));
+    scene.set_level(level);
+}
+
+fn around(middle: Vec2, size: Vec2) -> Rect {
+    Rect::at(middle - size / 2.0, size)
+}
+
+impl Builder<'_> {
+    fn land(&mut self) {
+        let waves = (0..6).map(|variant| {
+            let frames: Vec<_> =
+                (0..8).map(|frame| self.scene.add(ground::water(variant, frame as f32 / 8.0))).collect();
+            self.level.add_tile(self.scene.add(Clip::new(frames, 5.0)))
+        });
+        let waves: Vec<_> = waves.collect();
+        let (mut water, mut land) = (TileMap::default(), TileMap::default());
+        for cell in (0..CELLS.element_product()).map(|i| ivec2(i % CELLS.x, i / CELLS.x)) {
+            let image = Image::from_fn(16, 16, |x, y| {
+                let texel = cell * 16 + uvec2(x, y).as_ivec2();
+                ground::land(texel, plan::distances(texel.as_vec2()))
+            });
+            if image.texels().iter().any(|texel| texel.a < 255) {
+                water.set(cell, waves[(random::at(cell, 0) * waves.len() as f32) as usize]);
+            }
+            land.set(cell, self.level.add_tile(self.scene.add(image)));
+        }
+        self.level.add_layer(Layer::of_tiles("water", water));
+        self.level.add_layer(Layer::of_tiles("land", land).stance(StanceKind::Ground));
+        let banks =
+            (0..CELLS.y * 4).map(|row| 4.0 * row as f32 + 2.0).filter(|y| !(BRIDGE.min.y..BRIDGE.max.y).contains(y));
+        self.solids.extend(banks.map(|y| around(vec2(plan::river_x(y), y), vec2(54.0, 4.0))));
+    }
+
+    fn bridge(&mut self) {
+        let (middle, size) = (BRIDGE.center(), BRIDGE.size());
+        let shade = self.scene.add(Image::filled(size.x as u32, size.y as u32, Color::BLACK.faded(0.35)));
+        self.scene.add(Sprite::ground(shade).at(middle.x, middle.y));
+        let deck = self.scene.add(buildings::deck(size.as_ivec2(), 3.0));
+        self.scene.add(Sprite::ground(deck).at(middle.x, middle.y).raised(BRIDGE_HEIGHT));
+        for (step, side) in (1..=plan::STEPS).flat_map(|step| [(f32::from(step), -1.0), (f32::from(step), 1.0)]) {
+            let at = middle + vec2(side * (size.x / 2.0 + (step - 0.5) * plan::STEP_WIDTH), 0.0);
+            let tread = self.scene.add(buildings::deck(vec2(plan::STEP_WIDTH, size.y).as_ivec2(), 3.0 - 0.3 * step));
+            self.scene.add(Sprite::ground(tread).at(at.x, at.y).raised(plan::height_at(at)));
+        }
+        let railing = self.scene.add(buildings::railing(size.x as i32, BRIDGE_HEIGHT as i32));
+        for y in [BRIDGE.min.y, BRIDGE.max.y] {
+            self.scene.add(Sprite::upright(railing).at(middle.x, y).reveals(false));
+            self.solids
+                .push(around(vec2(middle.x, y), vec2(size.x + 2.0 * f32::from(plan::STEPS) * plan::STEP_WIDTH, 3.0)));
+        }
+        self.clearings.push(BRIDGE.grown(28.0));
+    }
+
+    /// `front` is the middle of the box's front edge.
+    fn block(&mut self, image: Image, front: Vec2, size: Vec3) {
+        let (image, middle) = (self.scene.add(image), front - vec2(0.0, size.y / 2.0));
+        self.scene.add(Sprite::block(image, size).at(middle.x, middle.y));
+        self.solids.push(around(middle, size.truncate()));
+        self.clearings.push(around(middle, size.truncate()).grown(10.0));
+    }
+
+    fn buildings(&mut self) {
+        for (seed, (front, width)) in (0..).zip(plan::HOUSES) {
+            self.block(
+                buildings::house(width, seed),
+                front,
+                vec3(width as f32, buildings::HOUSE_DEPTH as f32, f32::INFINITY),
+            );
+        }
+        let (front, width) = plan::RUIN;
+        self.block(
+            buildings::ruin(width),
+            front,
+            ivec2(width, buildings::RUIN_DEPTH).extend(buildings::RUIN_HEIGHT).as_vec3(),
+        );
+    }
+
+    /// Stands up art that has a painted shadow under its foot.
+    fn plant(&mut self, image: ImageId, at: Vec2, solid: Vec2) -> SpriteId {
+        let (height, at) = (self.scene.size_of(image.into()).y, at.round());
+        self.solids.extend((solid != Vec2::ZERO).then(|| around(at - vec2(0.0, solid.y / 2.0), solid)));
+        self.scene.add(Sprite::upright(image).anchor(0.5, 1.0 - nature::FOOT / height).at(at.x, at.y))
+    }
+
+    fn props(&mut self) {
+        let [well, lamp, barrel, fence] =
+            [props::well(), props::lamp(), props::barrel(), props::fence()].map(|image| self.scene.add(image));
+        self.plant(well, plan::SQUARE + vec2(0.0, 6.0), vec2(22.0, 10.0));
+        for (image, places, solid) in
+            [(lamp, &plan::LAMPS[..], Vec2::splat(2.0)), (barrel, &plan::BARRELS[..], vec2(10.0, 5.0))]
+        {
+            for &at in places {
+                self.plant(image, at, solid);
+                self.clearings.push(around(at, Vec2::splat(24.0)));
+            }
+        }
+        let (picket, mut fences) = (
+            self.level.add_tile(TileKind::new(fence).offset(0.0, -8.0).stance(StanceKind::Upright)),
+            TileMap::default(),
+        );
+        for (first, length) in plan::FENCES {
+            fences.fill(first, (length, 1), picket);
+            let line = Rect::at(first.as_vec2() * 16.0 + vec2(0.0, 6.0), vec2(16.0 * length as f32, 3.0));
+            self.solids.push(line);
+            self.clearings.push(line.grown(8.0));
+        }
+        self.level.add_layer(Layer::of_tiles("fences", fences));
+    }
+
+    fn growth(&mut self) {
+        let mut variants = |paint: fn(u32) -> Image| -> [ImageId; 4] {
+            std::array::from_fn(|seed| self.scene.add(paint(seed as u32)))
+        };
+        let [oaks, pines, bushes, rocks] = [nature::oak, nature::pine, nature::bush, nature::rock].map(&mut variants);
+        for (i, at) in plan::OAKS.into_iter().enumerate() {
+            self.plant(oaks[(i + 1) % 4], at, vec2(6.0, 3.0));
+        }
+        for i in 0..CELLS.element_product() as u32 / 4 {
+            let cell = uvec2(i % (CELLS.x as u32 / 2), i / (CELLS.x as u32 / 2)).as_vec2();
+            let at = random::point(i, 0, Rect::at(cell * 32.0 + 4.0, Vec2::splat(24.0)));
+            let wildness =
+                ((at - vec2(480.0, 340.0)) / vec2(400.0, 240.0)).length() + 0.35 * random::smooth(at / 90.0, 8);
+            let (roll, variant) = (random::unit(i, 2), (random::unit(i, 3) * 4.0) as usize);
+            let (image, solid) = match () {
+                () if !self.is_open_grass(at, 14.0) => continue,
+                () if wildness > 1.0 && roll < 0.85 => {
+                    (if random::smooth(at / 120.0, 9) > 0.45 { pines } else { oaks }, vec2(6.0, 3.0))
+                }
+                () if roll < 0.16 => (bushes, vec2(12.0, 4.0)),
+                () if roll < 0.22 => (rocks, vec2(12.0, 4.0)),
+                () => continue,
+            };
+            self.plant(image[variant], at, solid);
+        }
+
+        let tufts = (0..10).map(|seed| {
+            let frames = [0.0, 1.2, 0.0, -1.0].map(|sway| self.scene.add(nature::tuft(seed, sway)));
+            (frames[0], self.scene.add(Clip::new(frames, 2.0 + 0.17 * seed as f32)))
+        });
+        let tufts: Vec<_> = tufts.collect();
+        for i in 0..2400 {
+            let at = random::point(i, 4, BOUNDS);
+            if self.is_open_grass(at, 5.0) && random::smooth(at / 40.0, 10) > 0.55 {
+                let (image, sway) =
+                    tufts[(random::smooth(at / 60.0, 11) * 5.0) as usize * (i as usize % 2) + 5 * (i as usize / 2 % 2)];
+                let tuft = self.plant(image, at, Vec2::ZERO);
+                self.scene[tuft].reveals = false;
+                self.scene.play(tuft, sway);
+            }
+        }
+    }
+
+    fn is_open_grass(&self, at: Vec2, room: f32) -> bool {
+        let distances = plan::distances(at);
+        distances.path.min(distances.river - 4.0).min(distances.square - 5.0) > room
+            && !self.clearings.iter().any(|clearing| clearing.contains(at))
+    }
+}

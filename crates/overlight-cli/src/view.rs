@@ -1,0 +1,59 @@
+//! `overlight view`
+
+use overlight::prelude::*;
+
+use crate::{hero::Hero, options::StageOptions, stage::Stage};
+
+pub fn run(options: &StageOptions) -> anyhow::Result<()> {
+    let mut stage = Stage::load(options)?;
+    let hero = stage.hero.unwrap_or_else(|| stage.add_hero(options, starting_point(&stage)));
+    let mut scene = stage.scene;
+    scene.level_mut().layers.iter_mut().filter(|layer| layer.collision).for_each(|layer| layer.visible = false);
+    scene.background = scene.level().background.unwrap_or(Color::BLACK);
+    scene.camera.zoom = options.zoom.unwrap_or(if hero.scale > 1.0 { 1.0 } else { 3.0 });
+    scene.camera.follow(hero.sprite).offset = vec3(0.0, 0.0, 12.0 * hero.scale);
+
+    let name = options.file.file_name().unwrap_or_default().to_string_lossy();
+    let title = format!("{name} - arrows walk, Shift runs, Ctrl passes walls, wheel zooms - overlight");
+    let window = Window { title, size: options.size.unwrap_or(Window::default().size), ..Window::default() };
+    Ok(window.run(scene, |scene, frame| {
+        hero.steer(scene, frame);
+        zoom_and_quit(scene, frame);
+    })?)
+}
+
+/// The controls that every window has.
+pub fn zoom_and_quit(scene: &mut Scene, frame: &mut Frame) {
+    let notches = frame.scroll + f32::from(frame.pressed(Key::Equal)) - f32::from(frame.pressed(Key::Minus));
+    let zoom = &mut scene.camera.zoom;
+    if notches > 0.0 {
+        *zoom = if *zoom < 1.0 { (*zoom * 2.0).min(1.0) } else { (zoom.floor() + 1.0).min(16.0) };
+    } else if notches < 0.0 {
+        *zoom = if *zoom > 1.0 { zoom.ceil() - 1.0 } else { (*zoom / 2.0).max(1.0 / 16.0) };
+    }
+    scene.camera.pixel_perfect = zoom.fract() == 0.0;
+    if frame.pressed(Key::Escape) {
+        frame.quit();
+    }
+}
+
+/// An object that marks the start, or else the nearest place to the middle with room to walk about.
+fn starting_point(stage: &Stage) -> Vec3 {
+    let (scene, grid) = (&stage.scene, stage.scene.level().grid);
+    let marks_start =
+        |text: &str| ["start", "spawn", "player", "hero"].iter().any(|word| text.eq_ignore_ascii_case(word));
+    if let Some(marker) = scene.level().objects().find(|object| marks_start(&object.name) || marks_start(&object.class))
+    {
+        return marker.position.extend(0.0);
+    }
+    let middle = scene.camera.projection.unproject(stage.frame.center().floor());
+    let is_free = |cell: IVec2| {
+        scene.has_ground(grid.cell_center(cell)) && scene.can_stand(grid.cell_center(cell), Hero::radius_in(scene))
+    };
+    let ring = |radius: i32| {
+        (-radius..=radius).flat_map(move |i| [ivec2(i, radius), ivec2(i, -radius), ivec2(radius, i), ivec2(-radius, i)])
+    };
+    let has_room = |&cell: &IVec2| (0..2).flat_map(ring).all(|step| is_free(cell + step));
+    let cells = || (0..256).flat_map(ring).map(|step| grid.cell_at(middle).saturating_add(step));
+    cells().find(has_room).or_else(|| cells().find(|&cell| is_free(cell))).map_or(middle, |cell| grid.cell_center(cell))
+}

@@ -1,0 +1,148 @@
+// Draws sprites and a level's art. Every technique, built in or a user's, is a surface function that this calls.
+
+#import overlight::view::{view, transform, pixel_of, picture_at, clip_of}
+#import overlight::atlas::{pictures, window_of, unpack_pair, filtered, is_inside}
+#import overlight::place
+#import overlight::surface::{Fragment, Corner, materials}
+#import overlight::shade
+#import overlight::technique
+
+struct Varyings {
+    @builtin(position) position: vec4f,
+    // From the corner of the image's window in the atlas.
+    @location(0) at: vec2f,
+    // The window's corner and size, the tint, and the flags with the page.
+    @location(1) @interpolate(flat) packed: vec4u,
+#ifdef NEEDS_OWN_MARK
+    @location(2) @interpolate(flat) mark: vec2u,
+#endif
+#ifdef CUSTOM
+    // The nearness of the face, then the lowest and the highest that the art reaches.
+    @location(3) rise: vec3f,
+    @location(4) @interpolate(flat) params: vec4f,
+    @location(5) @interpolate(flat) bounds: vec4f,
+    @location(6) @interpolate(flat) size: vec2f,
+    @location(7) @interpolate(flat) material: u32,
+#endif
+}
+
+fn inverse(columns: vec4f) -> vec4f {
+    return vec4f(columns.w, -columns.y, -columns.z, columns.x) / (columns.x * columns.w - columns.y * columns.z);
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
+    let quad = place::quads[index >> 2u];
+    let corner = (vec2u(index) & vec2u(1u, 2u)) != vec2u();
+    let spot = place::places[quad >> 3u];
+    let style = spot.style_and_rank & 0x3fffffu;
+    let basis = place::styles[style].basis;
+    let picture = place::styles[style].picture;
+    var flags = place::styles[style].flags;
+    let footing = place::footing_of(spot.position, place::styles[style].offset, style);
+    let zone = place::zone_of(flags);
+
+    let bounds = pictures[picture].bounds;
+    var drawn = bounds;
+#ifdef CUSTOM
+    let material = place::styles[style].material;
+    let size = pictures[picture].size;
+    let margin = materials[material].margin;
+    if margin > 0.0 {
+        drawn = vec4f(vec2f(-margin), size + margin);
+    }
+#endif
+    var texel = select(drawn.xy, drawn.zw, corner);
+#ifdef DIAMONDS
+    // Half of an isometric tile's rectangle is clear.
+    if pictures[picture].has_diamond != 0u {
+        let diamond = pictures[picture].diamond;
+        let turned = vec2f(f32(corner.x) - f32(corner.y), f32(corner.x) + f32(corner.y) - 1.0);
+        texel = mix(diamond.xy, diamond.zw, 0.5 + 0.5 * turned);
+        flags |= place::OVERSHOOTS;
+    }
+#endif
+    var at = footing.anchor + (footing.offset + transform(basis, texel));
+    let anchor_steps = place::anchor_steps(footing, zone, place::styles[style].face_nearness);
+    var steps = anchor_steps;
+#ifdef PIECES
+    let piece = quad & 7u;
+    if piece != place::PIECE_WHOLE {
+        let middle = footing.offset + transform(basis, (drawn.xy + drawn.zw) / 2.0);
+        let reach = transform(abs(basis), (drawn.zw - drawn.xy) / 2.0);
+        at = place::cut_corner(footing, style, piece, corner, vec4f(middle - reach, middle + reach));
+        texel = transform(inverse(basis), at - footing.anchor - footing.offset);
+        steps = place::cut_steps(footing, style, piece, picture_at(pixel_of(at)));
+    }
+#endif
+#ifdef DISPLACE
+    let world = vec3f(transform(view.ground_from_picture, footing.ground) + view.origin, footing.height);
+    at += transform(basis, technique::displace(Corner(texel, size, place::styles[style].params, world, view.time, material)));
+#endif
+#ifdef LEVEL
+    let rank = -2.0;
+#else
+    let rank = f32(spot.style_and_rank >> 22u);
+#endif
+#ifdef FILTER_NEAREST
+    // Where a texel's border runs through pixel centres, this sends them all the way that the rasteriser sends them.
+    texel += transform(inverse(basis), vec2f(1.0 / 128.0 / view.zoom));
+#endif
+
+    var out: Varyings;
+    out.position = clip_of(pixel_of(at), steps + rank);
+    let atlas_size = pictures[picture].atlas_size;
+    out.at = (texel - bounds.xy) * (unpack_pair(atlas_size) / (bounds.zw - bounds.xy));
+    out.packed = vec4u(pictures[picture].atlas_min, atlas_size, place::styles[style].tint, flags | pictures[picture].page);
+#ifdef NEEDS_OWN_MARK
+    let mark = place::styles[style].mark;
+    out.mark = select(vec2u(), vec2u(mark.x, mark.y | u32(anchor_steps + rank)), mark.y != 0u);
+#endif
+#ifdef CUSTOM
+    let face = footing.ground.y + place::styles[style].face_nearness + place::styles[style].inset;
+    out.rise = vec3f(face - place::recession(style, at.x - footing.anchor.x), footing.height, footing.height + place::styles[style].height);
+    out.params = place::styles[style].params;
+    out.bounds = bounds;
+    out.size = size;
+    out.material = material;
+#endif
+    return out;
+}
+
+@fragment
+fn fragment(in: Varyings) -> shade::Output {
+    let flags = in.packed.w;
+    var fragment: Fragment;
+    fragment.window = window_of(in.packed.x, in.packed.y, flags & 0xffu);
+    fragment.footprint = max(length(dpdx(in.at)), length(dpdy(in.at)));
+    fragment.color = filtered(fragment.window, in.at, fragment.footprint);
+#ifdef OVERSHOOTS
+    if (flags & place::OVERSHOOTS) != 0u && !is_inside(fragment.window, in.at) {
+        fragment.color = vec4f();
+    }
+#endif
+#ifdef CUSTOM
+    let at = picture_at(in.position.xy);
+    let height = clamp(in.rise.x - at.y, in.rise.y, in.rise.z);
+    fragment.world = vec3f(transform(view.ground_from_picture, at + vec2f(0.0, height)) + view.origin, height);
+    fragment.texel = in.bounds.xy + in.at * (in.bounds.zw - in.bounds.xy) / fragment.window.size;
+    fragment.size = in.size;
+    fragment.params = in.params;
+    fragment.pixel = in.position.xy;
+    fragment.time = view.time;
+    fragment.window_in_image = in.bounds;
+    fragment.material = in.material;
+#endif
+
+    var traits: shade::Traits;
+    traits.position = in.position;
+    traits.tint = unpack4x8unorm(in.packed.z);
+    traits.is_lit = (flags & place::UNLIT) == 0u;
+    traits.is_additive = (flags & place::ADDITIVE) != 0u;
+    traits.has_core = (flags & place::HAS_CORE) != 0u;
+    traits.reveals_up_to = (flags >> place::REVEALS_SHIFT) & 63u;
+#ifdef NEEDS_OWN_MARK
+    traits.mark = in.mark;
+#endif
+    return shade::shade(technique::surface(fragment), traits);
+}

@@ -1,0 +1,118 @@
+//! Sprites and a level's art share one set of records, one vertex shader and one way to be batched.
+
+mod class;
+mod records;
+
+use std::ops::Range;
+
+pub use self::{
+    class::{Class, Kind, Mix, Program},
+    records::{Encoded, Encoder, PlaceRecord, Shape, StyleRecord, Zone},
+};
+use crate::gpu::{self, Bindings, Context, GpuArray, Slot};
+
+pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    gpu::layout(device, "art", &[(wgpu::ShaderStages::VERTEX, Slot::Storage); 3])
+}
+
+/// Consecutive quads that one draw call takes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    pub program: Program,
+    pub mix: Mix,
+    pub quads: Range<u32>,
+}
+
+/// Builds the list of quads, merging on arrival what one draw call can take.
+#[derive(Default)]
+pub struct Quads(Vec<u32>);
+
+impl Quads {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
+    }
+
+    /// `pieces` has a bit for each of the quads that the art is cut into.
+    #[inline]
+    pub fn push(&mut self, runs: &mut Vec<Run>, program: Program, mix: Mix, place: u32, mut pieces: u8) {
+        let start = self.0.len() as u32;
+        while pieces != 0 {
+            self.0.push(place << 3 | pieces.trailing_zeros());
+            pieces &= pieces - 1;
+        }
+        let end = self.0.len() as u32;
+        match runs.last_mut() {
+            Some(run) if run.mix == mix && run.program == program && run.quads.end == start => run.quads.end = end,
+            _ if start == end => {}
+            _ => runs.push(Run { program, mix, quads: start..end }),
+        }
+    }
+}
+
+/// The art near a view, on the GPU.
+pub struct ArtBuffers {
+    pub places: GpuArray<PlaceRecord>,
+    pub styles: GpuArray<StyleRecord>,
+    quads: GpuArray<u32>,
+    bindings: Bindings,
+}
+
+impl ArtBuffers {
+    pub fn new(context: &mut Context) -> Self {
+        Self {
+            places: GpuArray::storage(context, "places"),
+            styles: GpuArray::storage(context, "styles"),
+            quads: GpuArray::storage(context, "quads"),
+            bindings: Bindings::default(),
+        }
+    }
+
+    pub fn set_quads(&mut self, quads: &Quads) {
+        self.quads.assign(&quads.0);
+    }
+
+    pub fn quad_count(&self) -> usize {
+        self.quads.len()
+    }
+
+    pub fn upload(
+        &mut self,
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        layout: &wgpu::BindGroupLayout,
+    ) -> wgpu::BindGroup {
+        self.places.upload(context, encoder);
+        self.styles.upload(context, encoder);
+        self.quads.upload(context, encoder);
+        let bound = [self.places.buffer(), self.styles.buffer(), self.quads.buffer()].map(Into::into);
+        self.bindings.group(context, "art", layout, &bound)
+    }
+}
+
+/// The index buffer that makes two triangles of every four vertices.
+pub struct QuadIndices(GpuArray<[u32; 6]>);
+
+impl QuadIndices {
+    pub fn new(context: &mut Context) -> Self {
+        Self(GpuArray::new(context, "quad indices", wgpu::BufferUsages::INDEX))
+    }
+
+    /// The most quads that one list can have.
+    pub fn most(context: &Context) -> usize {
+        GpuArray::<[u32; 6]>::most(context)
+    }
+
+    pub fn buffer(&mut self, context: &mut Context, encoder: &mut wgpu::CommandEncoder, quads: usize) -> wgpu::Buffer {
+        if quads > self.0.len() {
+            for quad in self.0.len()..(quads + quads / 4).min(Self::most(context)) {
+                self.0.push([0, 1, 2, 2, 1, 3].map(|corner| quad as u32 * 4 + corner));
+            }
+            self.0.upload(context, encoder);
+        }
+        self.0.buffer().clone()
+    }
+}

@@ -1,0 +1,240 @@
+//! Packs the images in use into the layers of one texture, so that a change of image never ends a batch.
+//!
+//! Each image is trimmed to its visible texels. Shaders clamp to its rectangle, so it needs no padding.
+
+mod pages;
+mod texels;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2};
+use overlight_scene::{ClipId, ImageId, Look, Opacity, Rect, Revision, Scene};
+use rustc_hash::FxHashMap;
+
+use self::pages::{Pages, Spot};
+use crate::{
+    RenderError,
+    gpu::{Context, GpuArray},
+};
+
+/// `Picture` in `atlas.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct PictureRecord {
+    pub bounds: [f32; 4],
+    pub atlas_min: u32,
+    pub atlas_size: u32,
+    pub page: u32,
+    pub has_diamond: u32,
+    pub diamond: [f32; 4],
+    pub size: [f32; 2],
+    pub padding: [u32; 2],
+}
+
+/// An image or clip in the atlas.
+#[derive(Clone, Copy)]
+pub struct Picture {
+    /// Its record's index, which stays the same when the atlas is packed again.
+    pub index: u32,
+    pub opacity: Opacity,
+    /// The texels that are drawn.
+    pub bounds: Rect,
+    pub size: Vec2,
+}
+
+struct Resident {
+    picture: Picture,
+    revision: Revision,
+    /// `None` if it did not fit, and the record is the checkerboard's.
+    spot: Option<Spot>,
+}
+
+pub struct Atlas {
+    images: FxHashMap<ImageId, Resident>,
+    clips: FxHashMap<ClipId, Picture>,
+    pub records: GpuArray<PictureRecord>,
+    free_records: Vec<u32>,
+    pages: Pages,
+    unsent: Vec<ImageId>,
+    seen: Option<(Revision, Revision)>,
+    /// Rises when pictures that were handed out may have changed or gone.
+    pub generation: u64,
+}
+
+fn corners(rect: Rect) -> [f32; 4] {
+    [rect.min.x, rect.min.y, rect.max.x, rect.max.y]
+}
+
+impl Atlas {
+    pub fn new(context: &mut Context) -> Self {
+        Self {
+            images: FxHashMap::default(),
+            clips: FxHashMap::default(),
+            records: GpuArray::storage(context, "pictures"),
+            free_records: Vec::new(),
+            pages: Pages::new(UVec2::ZERO, false),
+            unsent: Vec::new(),
+            seen: None,
+            generation: 0,
+        }
+    }
+
+    /// Drops what the scene no longer has, and makes room for mipmaps once a filter needs them.
+    pub fn sync(&mut self, scene: &Scene, needs_mips: bool) {
+        if needs_mips && self.pages.mip_levels == 1 {
+            self.images.clear();
+            self.clips.clear();
+            self.free_records.clear();
+            self.records.resize(0);
+            self.pages = Pages::new(UVec2::ZERO, true);
+            self.generation += 1;
+        }
+        let revisions = (scene.images_revision(), scene.level_revision());
+        let Some(seen) = self.seen.replace(revisions).filter(|&seen| seen != revisions) else { return };
+        let free_before = self.free_records.len();
+        if seen.0 != revisions.0 {
+            for (_, gone) in
+                self.images.extract_if(|&id, resident| scene.image_or_checkerboard(id).revision() != resident.revision)
+            {
+                self.free_records.push(gone.picture.index);
+                gone.spot.into_iter().for_each(|spot| self.pages.free(spot));
+            }
+        }
+        let lost_images = self.free_records.len() > free_before;
+        self.free_records.extend(
+            self.clips.extract_if(|&id, _| lost_images || scene.clip(id).is_none()).map(|(_, gone)| gone.index),
+        );
+        self.generation += u64::from(self.free_records.len() > free_before);
+    }
+
+    pub fn picture(&mut self, context: &mut Context, scene: &Scene, look: Look) -> Picture {
+        match look {
+            Look::Image(image) => self.image(context, scene, image),
+            Look::Clip(clip) => self.clips.get(&clip).copied().unwrap_or_else(|| {
+                let opacity = scene.images_of(look).map(|image| self.image(context, scene, image).opacity).max();
+                let size = scene.size_of(look);
+                let picture = Picture {
+                    index: self.new_record(),
+                    opacity: opacity.unwrap_or(Opacity::Solid),
+                    bounds: Rect::at(Vec2::ZERO, size),
+                    size,
+                };
+                self.clips.insert(clip, picture);
+                picture
+            }),
+        }
+    }
+
+    #[inline]
+    fn image(&mut self, context: &mut Context, scene: &Scene, id: ImageId) -> Picture {
+        self.images.get(&id).map(|resident| resident.picture).unwrap_or_else(|| self.admit(context, scene, id))
+    }
+
+    fn admit(&mut self, context: &mut Context, scene: &Scene, id: ImageId) -> Picture {
+        let image = scene.image_or_checkerboard(id);
+        let outline = image.outline();
+        // A smooth filter fades out into clear texels, so it needs a few.
+        let margin = if self.pages.mip_levels > 1 && outline.min != outline.max { 4 } else { 0 };
+        let (min, max) = (outline.min.saturating_sub(UVec2::splat(margin)), (outline.max + margin).min(image.size()));
+        let is_padded = (min, max) != (outline.min, outline.max);
+        let picture = Picture {
+            index: self.new_record(),
+            opacity: if is_padded { outline.opacity.max(Opacity::Masked) } else { outline.opacity },
+            bounds: Rect { min: min.as_vec2(), max: max.as_vec2() },
+            size: image.size().as_vec2(),
+        };
+        *self.records.edit(picture.index as usize) = PictureRecord {
+            bounds: corners(picture.bounds),
+            has_diamond: outline.diamond.is_some().into(),
+            diamond: corners(outline.diamond.unwrap_or_default()),
+            size: picture.size.into(),
+            ..Zeroable::zeroed()
+        };
+
+        let (size, limit) = (max - min, context.limits.max_texture_dimension_2d.min(16384));
+        if size.max_element() > limit {
+            context.report(RenderError::ImageTooLarge { size: image.size(), limit });
+        } else if size.cmpgt(self.pages.size()).any() {
+            self.repack(context, size.max(self.pages.size()));
+        }
+        let spot = self.find_spot(context, id, picture);
+        self.images.insert(id, Resident { picture, revision: image.revision(), spot });
+        picture
+    }
+
+    fn repack(&mut self, context: &mut Context, page_size: UVec2) {
+        self.pages = Pages::new(page_size, self.pages.mip_levels > 1);
+        let mut images = std::mem::take(&mut self.images);
+        for (&id, resident) in &mut images {
+            resident.spot = self.find_spot(context, id, resident.picture);
+        }
+        self.images = images;
+    }
+
+    fn find_spot(&mut self, context: &mut Context, id: ImageId, picture: Picture) -> Option<Spot> {
+        // The page's index travels in eight bits.
+        let (size, pages) = (picture.bounds.size().as_uvec2(), context.limits.max_texture_array_layers.min(256));
+        self.unsent.push(id);
+        if size.cmpgt(self.pages.size()).any() {
+            return None;
+        }
+        let Some(spot) = self.pages.allocate(size, pages) else {
+            context.report(RenderError::AtlasFull { pages });
+            return None;
+        };
+        let record = self.records.edit(picture.index as usize);
+        (record.atlas_min, record.atlas_size, record.page) =
+            (spot.corner.x | spot.corner.y << 16, size.x | size.y << 16, spot.page);
+        Some(spot)
+    }
+
+    fn new_record(&mut self) -> u32 {
+        self.free_records.pop().unwrap_or_else(|| self.records.push(Zeroable::zeroed()) as u32)
+    }
+
+    /// Makes one picture show another, stretched to its own size.
+    fn stand_in(&mut self, picture: Picture, shown: Picture) {
+        let (mut record, stretch) = (self.records[shown.index as usize], (picture.size / shown.size).to_array());
+        for corners in [&mut record.bounds, &mut record.diamond] {
+            *corners = std::array::from_fn(|i| corners[i] * stretch[i % 2]);
+        }
+        self.records.set(picture.index as usize, PictureRecord { size: picture.size.into(), ..record });
+    }
+
+    /// Sends what is new, and shows each clip's current frame.
+    pub fn upload(
+        &mut self,
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene,
+    ) -> wgpu::TextureView {
+        let homeless: Vec<_> = self
+            .unsent
+            .iter()
+            .filter_map(|id| self.images.get(id))
+            .filter(|image| image.spot.is_none())
+            .map(|image| image.picture)
+            .collect();
+        for picture in homeless {
+            let checkerboard = self.image(context, scene, ImageId::default());
+            self.stand_in(picture, checkerboard);
+        }
+        let clips = std::mem::take(&mut self.clips);
+        for (&clip, &picture) in &clips {
+            let frame = self.image(context, scene, scene.image_of(clip.into(), scene.time()));
+            self.stand_in(picture, frame);
+        }
+        self.clips = clips;
+        self.records.upload(context, encoder);
+
+        let mip_levels = self.pages.mip_levels;
+        self.unsent.sort_unstable();
+        self.unsent.dedup();
+        let images = self.unsent.drain(..).filter_map(|id| {
+            let resident = self.images.get(&id)?;
+            let [min, max] = [resident.picture.bounds.min, resident.picture.bounds.max].map(|corner| corner.as_uvec2());
+            Some((resident.spot?, texels::mip_chain(scene.image_or_checkerboard(id), min, max, mip_levels)))
+        });
+        self.pages.write(context, encoder, images);
+        self.pages.texture(context, encoder).1.clone()
+    }
+}

@@ -1,0 +1,121 @@
+//! Buffers, textures and passes that count what they cost.
+
+mod array;
+mod attachment;
+mod bindings;
+mod pass;
+mod uploader;
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
+
+use wgpu::util::DeviceExt;
+
+pub use self::{
+    array::GpuArray,
+    attachment::Attachment,
+    bindings::{Binding, Bindings, Slot, layout},
+    pass::Pass,
+    uploader::Uploader,
+};
+use crate::{RenderError, Stats};
+
+/// The device, and the accounts of the frame in hand.
+pub struct Context {
+    pub device: wgpu::Device,
+    pub limits: wgpu::Limits,
+    pub uploader: Uploader,
+    pub stats: Stats,
+    /// The first thing that went wrong in this frame. The rest of the frame is still drawn.
+    pub problem: Option<RenderError>,
+    held_bytes: Arc<AtomicU64>,
+}
+
+/// A buffer or texture whose bytes count as held until it is dropped.
+pub struct Held<T> {
+    resource: T,
+    bytes: u64,
+    account: Arc<AtomicU64>,
+}
+
+impl<T> std::ops::Deref for Held<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.resource
+    }
+}
+
+impl<T> Drop for Held<T> {
+    fn drop(&mut self) {
+        self.account.fetch_sub(self.bytes, Ordering::Relaxed);
+    }
+}
+
+impl Context {
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self {
+            device: device.clone(),
+            limits: device.limits(),
+            uploader: Uploader::new(device),
+            stats: Stats::default(),
+            problem: None,
+            held_bytes: Arc::default(),
+        }
+    }
+
+    pub fn report(&mut self, problem: RenderError) {
+        match &self.problem {
+            None => self.problem = Some(problem),
+            Some(first) if *first != problem => tracing::error!("{problem}"),
+            Some(_) => {}
+        }
+    }
+
+    pub fn held_bytes(&self) -> u64 {
+        self.held_bytes.load(Ordering::Relaxed)
+    }
+
+    pub fn buffer(&mut self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Held<wgpu::Buffer> {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        });
+        self.hold(buffer, size)
+    }
+
+    /// A buffer to copy from once. Large uploads that will not recur go this way, to keep the uploader small.
+    pub fn one_off_upload(&mut self, contents: &[u8]) -> wgpu::Buffer {
+        self.stats.created_objects += 1;
+        self.stats.uploaded_bytes += contents.len() as u64;
+        let usage = wgpu::BufferUsages::COPY_SRC;
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some("one-off upload"),
+            contents,
+            usage,
+        })
+    }
+
+    pub fn texture(&mut self, descriptor: &wgpu::TextureDescriptor<'_>) -> Held<wgpu::Texture> {
+        let levels = (0..descriptor.mip_level_count).filter_map(|level| descriptor.mip_level_size(level));
+        let bytes: u64 = levels.map(|size| descriptor.format.theoretical_memory_footprint(size)).sum();
+        let texture = self.device.create_texture(descriptor);
+        self.hold(texture, bytes * u64::from(descriptor.sample_count))
+    }
+
+    pub fn write(&mut self, encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer, offset: usize, bytes: &[u8]) {
+        self.stats.uploaded_bytes += bytes.len() as u64;
+        self.uploader.write(encoder, buffer, offset, bytes);
+    }
+
+    fn hold<T>(&mut self, resource: T, bytes: u64) -> Held<T> {
+        self.stats.created_objects += 1;
+        self.held_bytes.fetch_add(bytes, Ordering::Relaxed);
+        Held { resource, bytes, account: self.held_bytes.clone() }
+    }
+}

@@ -1,0 +1,89 @@
+use std::ops::Range;
+
+use glam::UVec2;
+
+use crate::{Batch, BatchEnd, Stats};
+
+/// A render pass that sets state only when it changes, and counts.
+pub struct Pass {
+    raw: wgpu::RenderPass<'static>,
+    pipeline: Option<wgpu::RenderPipeline>,
+    groups: [Option<wgpu::BindGroup>; 4],
+    indices: Option<wgpu::Buffer>,
+    /// The corner and size of the scissor rectangle.
+    scissor: [UVec2; 2],
+    size: UVec2,
+    state_changes: u32,
+    batches: Vec<Batch>,
+}
+
+fn replaces<T: Clone + PartialEq>(current: &mut Option<T>, wanted: &T, changes: &mut u32) -> bool {
+    let differs = current.as_ref() != Some(wanted);
+    if differs {
+        *current = Some(wanted.clone());
+        *changes += 1;
+    }
+    differs
+}
+
+impl Pass {
+    pub fn begin(encoder: &mut wgpu::CommandEncoder, size: UVec2, descriptor: &wgpu::RenderPassDescriptor<'_>) -> Self {
+        Self {
+            raw: encoder.begin_render_pass(descriptor).forget_lifetime(),
+            pipeline: None,
+            groups: Default::default(),
+            indices: None,
+            scissor: [UVec2::ZERO, size],
+            size,
+            state_changes: 0,
+            batches: Vec::new(),
+        }
+    }
+
+    /// For state that is set once.
+    pub fn raw(&mut self) -> &mut wgpu::RenderPass<'static> {
+        self.state_changes += 1;
+        &mut self.raw
+    }
+
+    pub fn pipeline(&mut self, pipeline: &wgpu::RenderPipeline) {
+        if replaces(&mut self.pipeline, pipeline, &mut self.state_changes) {
+            self.raw.set_pipeline(pipeline);
+        }
+    }
+
+    pub fn group(&mut self, index: usize, group: &wgpu::BindGroup) {
+        if replaces(&mut self.groups[index], group, &mut self.state_changes) {
+            self.raw.set_bind_group(index as u32, group, &[]);
+        }
+    }
+
+    /// `None` is the whole target.
+    pub fn scissor(&mut self, area: Option<[UVec2; 2]>) {
+        let area @ [corner, size] = area.unwrap_or([UVec2::ZERO, self.size]);
+        if std::mem::replace(&mut self.scissor, area) != area {
+            self.raw().set_scissor_rect(corner.x, corner.y, size.x, size.y);
+        }
+    }
+
+    pub fn draw_indexed(&mut self, step: &'static str, buffer: &wgpu::Buffer, indices: Range<u32>, ended_by: BatchEnd) {
+        if replaces(&mut self.indices, buffer, &mut self.state_changes) {
+            self.raw.set_index_buffer(buffer.slice(..), wgpu::IndexFormat::Uint32);
+        }
+        self.batches.push(Batch { step, vertices: indices.len() as u32, ended_by });
+        self.raw.draw_indexed(indices, 0, 0..1);
+    }
+
+    /// Draws the one triangle that covers the viewport.
+    pub fn draw_full_screen(&mut self, step: &'static str) {
+        self.batches.push(Batch { step, vertices: 3, ended_by: BatchEnd::EndOfStep });
+        self.raw.draw(0..3, 0..1);
+    }
+
+    pub fn end(self, stats: &mut Stats) {
+        stats.passes += 1;
+        stats.draws += self.batches.len() as u32;
+        stats.state_changes += self.state_changes;
+        stats.batches.extend(self.batches);
+    }
+}

@@ -1,0 +1,136 @@
+//! Keeps the level's art near a view on the GPU. While the view stays in that area, a level costs the CPU nothing.
+
+use glam::Vec2;
+use overlight_scene::{Blend, Rect, Revision, Technique, level::Layer};
+
+use crate::{
+    RenderError,
+    art::{ArtBuffers, Encoded, Encoder, Kind, Mix, PlaceRecord, QuadIndices, Quads, Run, Shape, StyleRecord, Zone},
+    gpu::{Context, GpuArray},
+    material::Finish,
+    view::View,
+};
+
+#[derive(Clone, Copy, PartialEq)]
+struct Inputs {
+    level: Revision,
+    atlas: u64,
+    materials: u64,
+    samples: u32,
+}
+
+pub struct LevelCache {
+    pub buffers: ArtBuffers,
+    /// All of it, in the editor's order.
+    pub paint: Vec<Run>,
+    /// The opaque texels of what stands.
+    pub cover: Vec<Run>,
+    /// The soft texels of what stands, in the editor's order.
+    pub veil: Vec<Run>,
+    /// For each visible layer, its parallax and the area that was gathered.
+    areas: Vec<(Vec2, Rect)>,
+    inputs: Option<Inputs>,
+}
+
+/// The part of a layer that shows, before its parallax.
+fn showing(view: &View, parallax: Vec2) -> Rect {
+    view.visible.moved((parallax - 1.0) * view.record.parallax_shift)
+}
+
+impl LevelCache {
+    pub fn new(context: &mut Context) -> Self {
+        Self {
+            buffers: ArtBuffers::new(context),
+            paint: Vec::new(),
+            cover: Vec::new(),
+            veil: Vec::new(),
+            areas: Vec::new(),
+            inputs: None,
+        }
+    }
+
+    pub fn sync(&mut self, encoder: &mut Encoder<'_>, view: &View) {
+        let inputs = Inputs {
+            level: encoder.scene.level_revision(),
+            atlas: encoder.atlas.generation,
+            materials: encoder.materials.generation,
+            samples: encoder.samples,
+        };
+        let is_served = |&(parallax, area): &(Vec2, Rect)| view.is_served_by(area, showing(view, parallax));
+        if self.inputs.replace(inputs) != Some(inputs) || !self.areas.iter().all(is_served) {
+            self.gather(encoder, view);
+        }
+    }
+
+    fn gather(&mut self, encoder: &mut Encoder<'_>, view: &View) {
+        let scene = encoder.scene;
+        // Standing art is drawn up to three times, in up to four pieces.
+        let most = (QuadIndices::most(encoder.context) / 4).min(GpuArray::<StyleRecord>::most(encoder.context));
+        let (mut pieces, mut places, mut piece_of_place) = (Vec::new(), Vec::new(), Vec::new());
+        self.areas.clear();
+        for (index, layer) in
+            scene.level().layers.iter().enumerate().filter(|(_, layer)| layer.visible && layer.opacity > 0.0)
+        {
+            let area = view.surroundings(showing(view, layer.parallax));
+            self.areas.push((layer.parallax, area));
+            let art = scene.layer_art(index, area);
+            if places.len() + art.placed.len().max(art.pieces.len()) > most {
+                encoder.context.report(RenderError::TooMany { what: "tiles", limit: most });
+                continue;
+            }
+            let first = pieces.len();
+            pieces.extend(art.pieces.iter().map(|piece| {
+                let finish = finish_in(layer, *encoder.materials.finish(piece.material));
+                let mut encoded = encoder.encode(&piece.art, &finish, piece.height() > 0.0);
+                encoded.record.set_parallax(layer.parallax);
+                if has_core(&encoded) {
+                    encoded.record.set_has_core();
+                }
+                encoded
+            }));
+            places.extend(
+                art.placed.iter().map(|placed| PlaceRecord::new(placed.anchor, (first + placed.piece) as u32, 0)),
+            );
+            piece_of_place.extend(art.placed.iter().map(|placed| first + placed.piece));
+        }
+
+        let mut quads = Quads::default();
+        let placed = || (0..).zip(piece_of_place.iter().map(|&piece| &pieces[piece]));
+        [&mut self.paint, &mut self.cover, &mut self.veil].into_iter().for_each(Vec::clear);
+        for (place, piece) in placed() {
+            let mix = if matches!(piece.kind, Kind::Opaque | Kind::Masked) { Mix::Over } else { piece.kind.mix() };
+            quads.push(&mut self.paint, piece.program, mix, place, piece.shape.pieces.min(Shape::WHOLE));
+        }
+        let standing = || placed().filter(|(_, piece)| piece.shape.zone != Zone::Floor);
+        for (place, piece) in standing().filter(|(_, piece)| has_core(piece)) {
+            quads.push(&mut self.cover, piece.program, Mix::Core, place, piece.shape.pieces);
+        }
+        for (place, piece) in standing().filter(|(_, piece)| piece.kind.mix().is_blended()) {
+            quads.push(&mut self.veil, piece.program, piece.kind.mix(), place, piece.shape.pieces);
+        }
+        if quads.len() > QuadIndices::most(encoder.context) {
+            encoder.context.report(RenderError::TooMany { what: "tiles", limit: most });
+            quads.truncate(self.paint.last().map_or(0, |run| run.quads.end as usize));
+            (self.cover, self.veil) = Default::default();
+        }
+        self.buffers.styles.assign(&pieces.iter().map(|piece| piece.record).collect::<Vec<_>>());
+        self.buffers.places.assign(&places);
+        self.buffers.set_quads(&quads);
+    }
+}
+
+fn finish_in(layer: &Layer, finish: Finish) -> Finish {
+    let technique = match layer.blend {
+        Blend::Auto => finish.technique,
+        blend @ (Blend::Multiply | Blend::Additive | Blend::Screen) => {
+            Technique { blend, lit: false, ..finish.technique }
+        }
+        blend => Technique { blend, ..finish.technique },
+    };
+    Finish { technique, ..finish }
+}
+
+/// Whether some of its texels may hide what is behind them.
+fn has_core(piece: &Encoded) -> bool {
+    piece.kind <= Kind::Alpha && piece.record.tint >> 24 == 255
+}

@@ -1,0 +1,31 @@
+//! Draws an overlight scene with the caller's [`wgpu::Device`], into the caller's encoder and target.
+//!
+//! `frame.rs` lists the passes from top to bottom. Each feature has a folder, with its shaders beside its Rust.
+
+mod art;
+mod atlas;
+mod error;
+mod frame;
+mod gpu;
+mod headless;
+mod level;
+mod material;
+mod pipelines;
+mod present;
+mod renderer;
+mod shaders;
+mod silhouette;
+mod sprites;
+mod stats;
+mod target;
+mod view;
+
+pub use wgpu;
+
+pub use self::{
+    error::RenderError,
+    headless::{Gpu, Headless},
+    renderer::Renderer,
+    stats::{Batch, BatchEnd, Stats},
+    target::Target,
+};

@@ -1,0 +1,99 @@
+#define_import_path overlight::shade
+
+// Turns a surface into what the current step of the frame writes. Every kind of geometry ends here, which is why a
+// user's surface function needs nothing more to be lit, to have a silhouette or to show one.
+
+#import overlight::surface::{Surface, is_painted_shadow}
+#import overlight::color::straight
+#import overlight::silhouette
+#import overlight::light
+
+struct Traits {
+    position: vec4f,
+    // Straight alpha.
+    tint: vec4f,
+    is_lit: bool,
+    is_additive: bool,
+    has_core: bool,
+    reveals_up_to: u32,
+    mark: vec2u,
+}
+
+struct Output {
+    @location(0) color: vec4f,
+#ifdef WRITES_MARK
+    @location(1) mark: vec4u,
+#endif
+#ifdef COVERAGE
+    @builtin(sample_mask) coverage: u32,
+#endif
+}
+
+const OPAQUE: f32 = 254.5 / 255.0;
+// Soft art at least this opaque counts as being there, to be covered or to have a silhouette.
+const PRESENT: f32 = 0.25;
+
+fn shade(surface: Surface, traits: Traits) -> Output {
+    var out: Output;
+    var color = surface.color * vec4f(traits.tint.rgb, 1.0) * traits.tint.a;
+    let is_shadow = is_painted_shadow(surface.color);
+
+#ifdef COVERAGE
+    // Alpha to coverage, by hand so that the picture's own alpha stays whole. A smooth filter's edge is as wide as a
+    // texel, so it is narrowed to one pixel first.
+    var covered = color.a;
+#ifdef FILTER_LINEAR
+    let slope = fwidth(color.a);
+    covered = select(step(0.5, color.a), (color.a - 0.5) / max(slope, 1e-4) + 0.5, slope > 0.0);
+#endif
+    out.coverage = (0xf7910u >> (4u * u32(saturate(covered) * 4.0 + 0.5))) & 0xfu;
+#else ifdef MIX_CUTOUT
+    if color.a < 0.5 { discard; }
+#else ifdef MIX_CORE
+    if color.a < OPAQUE { discard; }
+#endif
+
+#ifdef STEP_VEIL
+    if color.a >= OPAQUE && traits.has_core || color.a == 0.0 || is_shadow { discard; }
+#else ifdef STEP_PRESENCE
+    if color.a < PRESENT || traits.is_additive { discard; }
+#else ifdef SOFT_MARK
+    if surface.color.a < PRESENT || is_shadow { discard; }
+#ifdef PEELS
+    if silhouette::is_same_actor(silhouette::nearest_mark(vec2i(traits.position.xy), 0), traits.mark) { discard; }
+#endif
+    out.mark = silhouette::stored(silhouette::soft_mark(traits.mark, surface.color.a));
+#else ifdef WRITES_MARK
+    out.mark = silhouette::stored(traits.mark);
+#else ifdef STEP_SPRITES
+#ifdef BLENDED
+    color = select(color, vec4f(), traits.has_core && color.a >= OPAQUE);
+#endif
+#endif
+
+#ifndef BLENDED
+    color = vec4f(straight(color), 1.0);
+#endif
+#ifdef LIT
+    color = select(color, light::lit(color), traits.is_lit);
+#endif
+#ifdef CUSTOM
+    color += vec4f(surface.glow * color.a, 0.0);
+#endif
+
+#ifdef REVEALS
+    let reveal = silhouette::reveal(traits.position, traits.reveals_up_to, traits.mark);
+    let shown = select(reveal.color, vec4f(), is_shadow || traits.is_additive);
+    color = vec4f(color.rgb * (1.0 - shown.a) + shown.rgb * color.a, color.a);
+#ifdef STEP_COVER
+    // The level is painted already, except where an actor was drawn over it.
+    color = select(vec4f(), color, reveal.is_over_actor);
+#endif
+#endif
+
+#ifdef BLENDED
+    color.a = select(color.a, 0.0, traits.is_additive);
+#endif
+    out.color = color;
+    return out;
+}

@@ -1,0 +1,176 @@
+//! Groups the sprites near a view into the fewest draws.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use super::{order, residents::Residents};
+use crate::{
+    RenderError,
+    art::{Class, Kind, Mix, Program, QuadIndices, Quads, Run, Zone},
+    gpu::Context,
+    view::View,
+};
+
+#[derive(Default)]
+pub struct Batches {
+    /// Solid and masked sprites with a silhouette.
+    pub actors: Vec<Run>,
+    /// The other solid and masked sprites, and the cores of soft ones.
+    pub solids: Vec<Run>,
+    /// From back to front.
+    pub blended: Vec<Run>,
+    /// Those of `blended` that have a silhouette.
+    pub soft_actors: Vec<Run>,
+    pub has_patterns: bool,
+
+    quads: Quads,
+    /// Those of `actors` and `solids`, which stay while sprites only move.
+    solid_quads: usize,
+    /// The slots of each sprite, the oldest first.
+    sprites: Vec<Range<u32>>,
+    blended_slots: Vec<u32>,
+    /// For each class, a number that it shares with those that are drawn in one run with it.
+    batch_of_class: Vec<u32>,
+    needs_ranks: bool,
+    has_ranks: bool,
+    needs_sorting: bool,
+    is_regrouped: bool,
+    /// What the order was worked out with: the view's origin and the fineness of its depth.
+    ordered_for: Option<[f32; 3]>,
+    scratch: order::Scratch,
+}
+
+impl Batches {
+    pub fn has_marks(&self) -> bool {
+        !self.actors.is_empty() || !self.soft_actors.is_empty()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.quads.len() == 0
+    }
+
+    pub fn group(&mut self, residents: &Residents, sprites: impl Iterator<Item = Range<u32>>) {
+        self.sprites.clear();
+        self.sprites.extend(sprites);
+        let mut members = vec![Vec::new(); residents.classes.len()];
+        let (mut sheets, mut cores) = (0, Vec::new());
+        self.blended_slots.clear();
+        self.has_patterns = false;
+        for slot in self.sprites.iter().cloned().flatten() {
+            let resident = &residents.slots[slot as usize];
+            members[resident.class as usize].push(slot);
+            if residents.classes[resident.class as usize].kind.mix().is_blended() {
+                self.blended_slots.push(slot);
+            }
+            if resident.has_core {
+                cores.push(slot);
+            }
+            sheets += usize::from(resident.shape.zone == Zone::Sheet);
+            self.has_patterns |= resident.has_pattern;
+        }
+
+        // Opaque art joins masked art where there is any, which saves a draw and keeps ties in order for free.
+        let in_use = || {
+            residents.classes.iter().zip(&members).filter(|(_, members)| !members.is_empty()).map(|(&class, _)| class)
+        };
+        let batch_class = |class: Class| {
+            let masked = Class { kind: Kind::Masked, ..class };
+            if class.kind == Kind::Opaque && in_use().any(|used| used == masked) { masked } else { class }
+        };
+        let mut batches = BTreeMap::<Class, Vec<u32>>::new();
+        for (index, &class) in (0..).zip(&residents.classes).filter(|&(index, _)| !members[index as usize].is_empty()) {
+            batches.entry(batch_class(class)).or_default().push(index);
+        }
+        self.batch_of_class.resize(residents.classes.len(), 0);
+        for (batch, classes) in (0..).zip(batches.values()) {
+            classes.iter().for_each(|&class| self.batch_of_class[class as usize] = batch);
+        }
+
+        self.quads.truncate(0);
+        self.actors.clear();
+        self.solids.clear();
+        let mut push = |runs: &mut Vec<Run>, program: Program, mix: Mix, slot: u32| {
+            self.quads.push(runs, program, mix, slot, residents.slots[slot as usize].shape.pieces);
+        };
+        let class_of = |slot: u32| residents.slots[slot as usize].class as usize;
+        for (class, merged) in batches.iter().filter(|(class, _)| !class.kind.mix().is_blended()) {
+            let runs = if class.is_marked { &mut self.actors } else { &mut self.solids };
+            if let [only] = merged[..] {
+                members[only as usize].iter().for_each(|&slot| push(runs, class.program, class.kind.mix(), slot));
+            } else {
+                let slots =
+                    self.sprites.iter().cloned().flatten().filter(|&slot| merged.contains(&(class_of(slot) as u32)));
+                slots.for_each(|slot| push(runs, class.program, class.kind.mix(), slot));
+            }
+        }
+        cores.sort_by_key(|&slot| residents.classes[class_of(slot)].program);
+        cores
+            .iter()
+            .for_each(|&slot| push(&mut self.solids, residents.classes[class_of(slot)].program, Mix::Core, slot));
+        self.solid_quads = self.quads.len();
+
+        // Light that only adds up, or only darkens, comes out the same in any order.
+        let mut blended = in_use().filter(|class| class.kind.mix().is_blended());
+        self.needs_sorting = blended.next().is_some_and(|first| {
+            let is_alike = |class: Class| class.kind == first.kind && !class.is_marked;
+            first.kind == Kind::Alpha || !is_alike(first) || !blended.all(is_alike)
+        });
+        if !self.needs_sorting {
+            self.blended_slots.sort_by_key(|&slot| residents.classes[class_of(slot)].program);
+        }
+        self.needs_ranks = batches.len() > 1 || sheets > 1 || !cores.is_empty() && self.sprites.len() > 1;
+        self.is_regrouped = true;
+    }
+
+    /// Does the part of the work that depends on where the sprites are.
+    pub fn order(&mut self, context: &mut Context, residents: &mut Residents, view: &View, has_moved: bool) {
+        let depth_scale = [view.record.origin.x, view.record.origin.y, view.record.steps_per_unit];
+        let has_moved = self.ordered_for.replace(depth_scale) != Some(depth_scale) || has_moved;
+        let is_regrouped = std::mem::take(&mut self.is_regrouped);
+        if (has_moved || is_regrouped) && (self.needs_ranks || self.has_ranks) {
+            self.has_ranks = self.needs_ranks;
+            order::rank_ties(
+                &mut self.scratch,
+                residents,
+                view,
+                &self.sprites,
+                self.needs_ranks.then_some(&self.batch_of_class),
+            );
+        }
+        if !(is_regrouped || has_moved && self.needs_sorting) {
+            return;
+        }
+
+        let slots = match self.needs_sorting {
+            true => order::back_to_front(&mut self.scratch, residents, view, &self.blended_slots),
+            false => &self.blended_slots,
+        };
+        self.quads.truncate(self.solid_quads);
+        self.blended.clear();
+        self.soft_actors.clear();
+        let described = || {
+            slots
+                .iter()
+                .map(|&slot| (slot, &residents.slots[slot as usize]))
+                .map(|(slot, it)| (slot, it.shape.pieces, &residents.classes[it.class as usize]))
+        };
+        for (slot, pieces, class) in described() {
+            self.quads.push(&mut self.blended, class.program, class.kind.mix(), slot, pieces);
+        }
+        if residents.classes.iter().any(|class| class.is_marked && class.kind.mix().is_blended()) {
+            for (slot, pieces, class) in described().filter(|(.., class)| class.is_marked) {
+                self.quads.push(&mut self.soft_actors, class.program, Mix::Over, slot, pieces);
+            }
+        }
+
+        let limit = QuadIndices::most(context);
+        if self.quads.len() > limit {
+            context.report(RenderError::TooMany { what: "pieces of sprites", limit });
+            self.quads.truncate(limit);
+            for runs in [&mut self.actors, &mut self.solids, &mut self.blended, &mut self.soft_actors] {
+                runs.iter_mut()
+                    .for_each(|run| run.quads = run.quads.start.min(limit as u32)..run.quads.end.min(limit as u32));
+            }
+        }
+        residents.buffers.set_quads(&self.quads);
+    }
+}

@@ -1,0 +1,314 @@
+//! Follows the scene's sprites for one view: which are near it, what changed, and in which batches they go.
+//!
+//! The work of a frame is in proportion to what changed and to what is near the view, never to the whole scene.
+
+mod batches;
+mod cells;
+mod order;
+mod residents;
+
+use std::{ops::Range, sync::Arc};
+
+use glam::Vec3;
+use overlight_scene::{Bookmark, ImageId, Look, Projection, Rect, Revision, Scene, Sprite, Style};
+use rustc_hash::FxHashMap;
+
+pub use self::batches::Batches;
+use self::{cells::Cells, residents::Residents};
+use crate::{
+    art::{ArtBuffers, Encoder},
+    gpu::Context,
+    view::View,
+};
+
+/// Sprites that left the view, or came to rest, are tidied away once in this many frames with changes.
+const FRAMES_BETWEEN_TIDYING: u32 = 240;
+
+/// A sprite as it was last seen.
+#[derive(Clone, Default)]
+struct Known {
+    style: Option<Arc<Style>>,
+    position: Vec3,
+    /// How far its art reaches from its position, along either axis. Negative if it is not drawn.
+    reach: f32,
+    first_slot: u32,
+    /// Zero unless it is near the view.
+    slot_count: u16,
+    is_loose: bool,
+    has_moved: bool,
+}
+
+impl Known {
+    #[inline]
+    fn slots(&self) -> Range<u32> {
+        self.first_slot..self.first_slot + u32::from(self.slot_count)
+    }
+
+    #[inline]
+    fn shows_in(&self, area: Rect, view: &View) -> bool {
+        self.reach >= 0.0 && area.grown(self.reach).contains(view.project(self.position))
+    }
+}
+
+/// A change in one of these makes every sprite new.
+#[derive(Clone, Copy, PartialEq)]
+struct Rules {
+    projection: Projection,
+    largest_margin: f32,
+}
+
+/// A change in one of these outdates the records of the sprites near the view.
+#[derive(Clone, Copy, PartialEq)]
+struct Looks {
+    atlas: u64,
+    materials: u64,
+    samples: u32,
+    actors_cover_actors: bool,
+}
+
+pub struct SpriteCache {
+    /// By the scene's indices.
+    known: Vec<Known>,
+    cells: Cells,
+    /// The sprites in `area`, and some that have left it. After `sync` they are in the order of their age.
+    listed: Vec<u32>,
+    area: Rect,
+    residents: Residents,
+    pub batches: Batches,
+    bookmark: Option<Bookmark>,
+    rules: Option<Rules>,
+    looks: Option<Looks>,
+    /// The revisions of the images that were measured for `Known::reach`.
+    measured: FxHashMap<ImageId, Revision>,
+    images: Option<Revision>,
+    frames_since_tidying: u32,
+    needs_batching: bool,
+}
+
+impl SpriteCache {
+    pub fn new(context: &mut Context) -> Self {
+        Self {
+            known: Vec::new(),
+            cells: Cells::default(),
+            listed: Vec::new(),
+            area: Rect::NOTHING,
+            residents: Residents::new(context),
+            batches: Batches::default(),
+            bookmark: None,
+            rules: None,
+            looks: None,
+            measured: FxHashMap::default(),
+            images: None,
+            frames_since_tidying: 0,
+            needs_batching: false,
+        }
+    }
+
+    pub fn buffers(&mut self) -> &mut ArtBuffers {
+        &mut self.residents.buffers
+    }
+
+    pub fn sync(&mut self, encoder: &mut Encoder<'_>, view: &View) {
+        let (scene, sprites) = (encoder.scene, encoder.scene.sprites());
+        let rules = Rules { projection: view.framing.projection, largest_margin: encoder.materials.largest_margin };
+        let looks = Looks {
+            atlas: encoder.atlas.generation,
+            materials: encoder.materials.generation,
+            samples: encoder.samples,
+            actors_cover_actors: scene.actors_cover_actors,
+        };
+        let bookmark = self.bookmark.replace(sprites.bookmark());
+        let mut has_changed = bookmark != self.bookmark;
+        let has_same_rules = self.rules.replace(rules) == Some(rules);
+
+        match bookmark.filter(|_| has_same_rules).and_then(|bookmark| sprites.changed_since(bookmark)) {
+            Some(ranges) => {
+                self.known.resize(sprites.slots().len(), Known::default());
+                ranges.for_each(|range| self.follow(encoder, view, range));
+            }
+            None => {
+                self.forget(sprites.slots().len());
+                self.follow(encoder, view, 0..sprites.slots().len());
+            }
+        }
+        if self.images.replace(scene.images_revision()) != Some(scene.images_revision()) {
+            self.measure_again(encoder, view);
+        }
+        if self.looks.replace(looks) != Some(looks) {
+            self.tidy_list();
+            for index in self.listed.clone() {
+                self.write(encoder, view, index);
+            }
+            has_changed = true;
+        }
+        self.frames_since_tidying += u32::from(has_changed);
+        if !view.is_served_by(self.area, view.visible) || self.frames_since_tidying >= FRAMES_BETWEEN_TIDYING {
+            self.relist(encoder, view);
+        }
+
+        if std::mem::take(&mut self.needs_batching) {
+            self.tidy_list();
+            self.batches.group(&self.residents, self.listed.iter().map(|&index| self.known[index as usize].slots()));
+        }
+        self.batches.order(encoder.context, &mut self.residents, view, has_changed);
+    }
+
+    /// The area of picture space that holds every sprite in view.
+    pub fn bounds(&self, view: &View) -> Rect {
+        const WORTH_MEASURING: usize = 1024;
+        if self.listed.len() > WORTH_MEASURING {
+            return view.visible;
+        }
+        let bounds = self.listed.iter().map(|&index| &self.known[index as usize]).flat_map(|known| {
+            known
+                .slots()
+                .map(|slot| self.residents.slots[slot as usize].shape.bounds.moved(view.project(known.position)))
+        });
+        bounds.filter(|bounds| bounds.overlaps(view.visible)).fold(Rect::NOTHING, Rect::union)
+    }
+
+    fn forget(&mut self, count: usize) {
+        self.known.clear();
+        self.known.resize(count, Known::default());
+        self.listed.clear();
+        self.measured.clear();
+        self.residents.clear();
+        (self.cells, self.area, self.needs_batching) = (Cells::default(), Rect::NOTHING, true);
+    }
+
+    /// The hot loop: most sprites that changed have only moved.
+    #[inline]
+    fn follow(&mut self, encoder: &mut Encoder<'_>, view: &View, range: Range<usize>) {
+        for (index, sprite) in range.clone().zip(&encoder.scene.sprites().slots()[range]) {
+            let known = &mut self.known[index];
+            match (sprite, &known.style) {
+                (Some(sprite), Some(style)) if Arc::ptr_eq(sprite.shared_style(), style) => {
+                    let position = sprite.position;
+                    if position == known.position {
+                        continue;
+                    }
+                    let is_plain_move = known.is_loose
+                        && position.element_sum().is_finite()
+                        && (position.z > 0.0) == (known.position.z > 0.0);
+                    if is_plain_move {
+                        (known.position, known.has_moved) = (position, true);
+                        self.residents.move_to(known.slots(), position);
+                        if known.slot_count > 0 || !known.shows_in(self.area, view) {
+                            continue;
+                        }
+                    }
+                }
+                (None, None) => continue,
+                _ => {}
+            }
+            self.renew(encoder, view, index as u32);
+        }
+    }
+
+    /// Takes in all that a sprite now is.
+    #[inline(never)]
+    fn renew(&mut self, encoder: &mut Encoder<'_>, view: &View, index: u32) {
+        let sprite = encoder.scene.sprites().slots()[index as usize].as_ref();
+        let drawn = sprite.filter(|sprite| sprite.visible && sprite.position.element_sum().is_finite());
+        let reach = drawn.map_or(-1.0, |sprite| self.measure(encoder, view.framing.projection, sprite));
+        let known = &mut self.known[index as usize];
+        let position = sprite.map_or(Vec3::ZERO, |sprite| sprite.position);
+        known.has_moved |= known.style.is_some() && known.position != position;
+        (known.style, known.position, known.reach) =
+            (sprite.map(|sprite| sprite.shared_style().clone()), position, reach);
+        known.is_loose = reach >= 0.0 && (known.has_moved || reach > cells::CELL);
+        match (reach >= 0.0, known.is_loose) {
+            (false, _) => self.cells.remove(index),
+            (true, true) => self.cells.loosen(index),
+            (true, false) => self.cells.file(index, view.project(position), reach),
+        }
+        if known.shows_in(self.area, view) {
+            self.write(encoder, view, index);
+        } else {
+            self.delist(index);
+        }
+    }
+
+    /// Negative if the sprite's numbers make no picture.
+    fn measure(&mut self, encoder: &Encoder<'_>, projection: Projection, sprite: &Sprite) -> f32 {
+        let (scene, margin) =
+            (encoder.scene, if sprite.material.is_some() { encoder.materials.largest_margin } else { 0.0 });
+        let reaches = sprite.art(scene, projection).map(|art| {
+            let Look::Image(id) = art.look else { return 0.0 };
+            let image = scene.image_or_checkerboard(id);
+            self.measured.entry(id).or_insert(image.revision());
+            let (half, transform) = (image.size().as_vec2() / 2.0, art.picture_from_texel);
+            (transform.transform_point2(half).abs() + transform.matrix2.abs() * (half + margin)).max_element()
+        });
+        Some(reaches.fold(0.0, f32::max)).filter(|reach| reach.is_finite()).unwrap_or(-1.0)
+    }
+
+    /// Renews the sprites whose images were replaced or removed.
+    fn measure_again(&mut self, encoder: &mut Encoder<'_>, view: &View) {
+        let scene: &Scene = encoder.scene;
+        let changed: FxHashMap<_, _> =
+            self.measured.extract_if(|&id, revision| scene.image_or_checkerboard(id).revision() != *revision).collect();
+        if changed.is_empty() {
+            return;
+        }
+        for (index, sprite) in (0..).zip(scene.sprites().slots()) {
+            let mut images =
+                sprite.iter().flat_map(|sprite| sprite.parts.iter().map(|part| part.image).chain([sprite.image]));
+            if images.any(|image| changed.contains_key(&image)) {
+                self.renew(encoder, view, index);
+            }
+        }
+    }
+
+    fn write(&mut self, encoder: &mut Encoder<'_>, view: &View, index: u32) {
+        let (known, Some(sprite)) = (&mut self.known[index as usize], &encoder.scene.sprites().slots()[index as usize])
+        else {
+            return;
+        };
+        let (slots, batches_hold) = self.residents.write(encoder, view.framing.projection, sprite, known.slots());
+        if known.slot_count == 0 {
+            self.listed.push(index);
+        }
+        (known.first_slot, known.slot_count) = (slots.start, slots.len() as u16);
+        self.needs_batching |= !batches_hold;
+    }
+
+    fn delist(&mut self, index: u32) {
+        let known = &mut self.known[index as usize];
+        self.needs_batching |= known.slot_count > 0;
+        self.residents.release(known.slots());
+        known.slot_count = 0;
+    }
+
+    fn tidy_list(&mut self) {
+        self.listed.retain(|&index| self.known[index as usize].slot_count > 0);
+        self.listed.sort();
+        self.listed.dedup();
+    }
+
+    fn relist(&mut self, encoder: &mut Encoder<'_>, view: &View) {
+        if self.frames_since_tidying >= FRAMES_BETWEEN_TIDYING {
+            self.frames_since_tidying = 0;
+            for index in self.cells.loose().to_vec() {
+                let known = &mut self.known[index as usize];
+                if !std::mem::take(&mut known.has_moved) && known.reach <= cells::CELL {
+                    known.is_loose = false;
+                    self.cells.file(index, view.project(known.position), known.reach);
+                }
+            }
+        }
+        self.area = view.surroundings(view.visible);
+        for listed in 0..self.listed.len() {
+            if !self.known[self.listed[listed] as usize].shows_in(self.area, view) {
+                self.delist(self.listed[listed]);
+            }
+        }
+        let is_new = |&index: &u32| {
+            self.known[index as usize].slot_count == 0 && self.known[index as usize].shows_in(self.area, view)
+        };
+        let mut entering: Vec<_> = self.cells.near(self.area).filter(is_new).collect();
+        // Slots in the order of age keep later writes and reads sequential.
+        entering.sort_unstable();
+        entering.into_iter().for_each(|index| self.write(encoder, view, index));
+    }
+}

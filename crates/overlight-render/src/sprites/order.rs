@@ -1,0 +1,113 @@
+//! The order that the depth buffer cannot give: among ties, and among translucent sprites.
+
+use std::ops::Range;
+
+use overlight_scene::Rect;
+use rustc_hash::FxHashMap;
+
+use super::residents::Residents;
+use crate::{
+    art::{PlaceRecord, Zone},
+    view::View,
+};
+
+#[derive(Default)]
+pub struct Scratch {
+    /// For each depth, the batch and the rank of the latest sprite there.
+    ties: FxHashMap<u32, (u32, u32)>,
+    keyed: Vec<(u32, u32)>,
+    sorted: Vec<u32>,
+}
+
+const VALUE_BITS: u32 = 28;
+
+/// The layers of the back-to-front order.
+#[derive(Clone, Copy)]
+enum Tier {
+    Floor,
+    /// Raised sheets by height, and under each the cards that are wholly below it.
+    Sheets,
+    Standing,
+    Overhead,
+}
+
+fn key(tier: Tier, value: i32) -> u32 {
+    let middle = 1 << (VALUE_BITS - 1);
+    (tier as u32) << VALUE_BITS | (value.clamp(-middle, middle - 1) + middle) as u32
+}
+
+/// Equal for sprites of equal depth, and greater for a nearer one of the same zone.
+#[inline]
+fn depth_key(residents: &Residents, view: &View, slot: u32) -> u32 {
+    let (shape, position) = (&residents.slots[slot as usize].shape, residents.buffers.places[slot as usize].position);
+    let flat = |tier, per_unit: f32| key(tier, ((position.z * per_unit).round() as i32).saturating_mul(2));
+    match shape.zone {
+        Zone::Standing => key(Tier::Standing, view.quantum(position, shape.face_nearness)),
+        Zone::Floor => flat(Tier::Floor, 16.0),
+        Zone::Sheet => flat(Tier::Sheets, 1024.0),
+        Zone::Overhead => flat(Tier::Overhead, 16.0),
+    }
+}
+
+/// Ties go to the later sprite. Within one batch the order of drawing sees to that; across batches the later sprite
+/// is moved a step nearer. Without `batch_of_class`, all ranks go back to zero.
+pub fn rank_ties(
+    scratch: &mut Scratch,
+    residents: &mut Residents,
+    view: &View,
+    sprites: &[Range<u32>],
+    batch_of_class: Option<&Vec<u32>>,
+) {
+    /// The depth of a sheet is interpolated, which is not exact to the step.
+    const SHEET_STEPS: u32 = 4;
+    scratch.ties.clear();
+    for slots in sprites {
+        let first = &residents.slots[slots.start as usize];
+        let step = if first.shape.zone == Zone::Sheet { SHEET_STEPS } else { 0 };
+        let rank = batch_of_class.map_or(0, |batch_of_class| {
+            let batch = batch_of_class[first.class as usize] * 2 + u32::from(first.has_core);
+            let tie = scratch.ties.entry(depth_key(residents, view, slots.start));
+            let count = slots.len() as u32;
+            let (_, rank) = tie
+                .and_modify(|tie| *tie = (batch, tie.1 + (step * count).max((tie.0 != batch).into())))
+                .or_insert((batch, step * (count - 1)));
+            *rank - step * (count - 1)
+        });
+        for (part, slot) in (0..).zip(slots.clone()) {
+            let place = residents.buffers.places[slot as usize];
+            let ranked = PlaceRecord::new(place.position, slot, (rank + step * part).min(PlaceRecord::HIGHEST_RANK));
+            if ranked.style_and_rank != place.style_and_rank {
+                *residents.buffers.places.edit(slot as usize) = ranked;
+            }
+        }
+    }
+}
+
+/// Sorts slots, which come in the order of their age, so that ties stay in that order.
+pub fn back_to_front<'a>(scratch: &'a mut Scratch, residents: &Residents, view: &View, slots: &[u32]) -> &'a [u32] {
+    let keyed = &mut scratch.keyed;
+    keyed.clear();
+    keyed.extend(slots.iter().map(|&slot| (depth_key(residents, view, slot), slot)));
+    radsort::sort_by_key(keyed, |&(key, _)| key);
+
+    let start_of =
+        |keyed: &[(u32, u32)], tier: Tier| keyed.partition_point(|&(key, _)| key >> VALUE_BITS < tier as u32);
+    let [sheets, standing, overhead] = [Tier::Sheets, Tier::Standing, Tier::Overhead].map(|tier| start_of(keyed, tier));
+    if sheets < standing && standing < overhead {
+        let (sheet_keys, card_keys) = keyed[sheets..overhead].split_at_mut(standing - sheets);
+        let position = |slot: u32| residents.buffers.places[slot as usize].position;
+        let bounds =
+            |slot: u32| -> Rect { residents.slots[slot as usize].shape.bounds.moved(view.project(position(slot))) };
+        for (card_key, card) in card_keys {
+            let top = position(*card).z - residents.slots[*card as usize].shape.bounds.min.y;
+            let higher = &sheet_keys[sheet_keys.partition_point(|&(_, sheet)| position(sheet).z < top)..];
+            if let Some((sheet_key, _)) = higher.iter().find(|&&(_, sheet)| bounds(sheet).overlaps(bounds(*card))) {
+                *card_key = sheet_key - 1;
+            }
+        }
+        keyed[sheets..overhead].sort_by_key(|&(key, _)| key);
+    }
+    scratch.sorted.clear();
+    scratch.sorted.extend(keyed.iter().map(|&(_, slot)| slot));
+    &scratch.sorted
+}

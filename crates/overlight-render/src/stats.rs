@@ -1,0 +1,46 @@
+/// What one [`Renderer::draw`](crate::Renderer::draw) did.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Render and compute passes.
+    pub passes: u32,
+    /// Draw calls.
+    pub draws: u32,
+    /// Pipelines, bind groups, buffers and scissor rectangles that were set.
+    pub state_changes: u32,
+    /// Bytes sent to the GPU.
+    pub uploaded_bytes: u64,
+    /// Buffers, textures, bind groups and pipelines that were made. A steady frame makes none.
+    pub created_objects: u32,
+    /// Of those, the pipelines: each costs a shader compilation.
+    pub compiled_pipelines: u32,
+    /// Bytes in the buffers and textures that the renderer holds, without its staging memory.
+    pub gpu_bytes: u64,
+    /// Each draw call, in order.
+    pub batches: Vec<Batch>,
+}
+
+/// One draw call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Batch {
+    /// The step of the frame that it belongs to.
+    pub step: &'static str,
+    /// How many vertices it asks for, counting a shared one each time.
+    pub vertices: u32,
+    /// Why it does not hold what comes next.
+    pub ended_by: BatchEnd,
+}
+
+/// Why a batch ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BatchEnd {
+    /// Its step of the frame has no more to draw.
+    EndOfStep,
+    /// What comes next has another shader.
+    Shader,
+    /// What comes next has another filter.
+    Filter,
+    /// What comes next blends in another way.
+    Blend,
+}

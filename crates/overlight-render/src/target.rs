@@ -1,0 +1,64 @@
+use glam::UVec2;
+use overlight_scene::Camera;
+
+/// Where a frame goes, and how.
+///
+/// An `Rgba8Unorm` or `Bgra8Unorm` view is drawn into directly. Any other format, a viewport or [`Self::over`] costs
+/// one more pass.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Target<'a> {
+    pub(crate) view: &'a wgpu::TextureView,
+    pub(crate) format: wgpu::TextureFormat,
+    pub(crate) viewport: Option<[UVec2; 2]>,
+    pub(crate) camera: Option<&'a Camera>,
+    pub(crate) scale_factor: f32,
+    pub(crate) samples: u32,
+    pub(crate) over: bool,
+    pub(crate) id: u64,
+}
+
+impl<'a> Target<'a> {
+    /// All of a view of a texture's first mip level, seen by the scene's camera. `format` is the view's.
+    pub fn new(view: &'a wgpu::TextureView, format: wgpu::TextureFormat) -> Self {
+        Self { view, format, viewport: None, camera: None, scale_factor: 1.0, samples: 1, over: false, id: 0 }
+    }
+
+    /// Draws into a rectangle of pixels, and leaves the rest as it is.
+    pub fn viewport(self, x: u32, y: u32, width: u32, height: u32) -> Self {
+        Self { viewport: Some([UVec2::new(x, y), UVec2::new(width, height)]), ..self }
+    }
+
+    /// Uses another camera than the scene's.
+    pub fn camera(self, camera: &'a Camera) -> Self {
+        Self { camera: Some(camera), ..self }
+    }
+
+    /// How many of the target's pixels make one logical pixel. Default 1.
+    pub fn scale_factor(self, scale_factor: f32) -> Self {
+        Self { scale_factor, ..self }
+    }
+
+    /// Multisampling: 1 (the default) or 4.
+    pub fn samples(self, samples: u32) -> Self {
+        Self { samples, ..self }
+    }
+
+    /// Blends the frame over what the target holds, rather than replacing it.
+    pub fn over(self) -> Self {
+        Self { over: true, ..self }
+    }
+
+    /// Tells apart targets that one renderer draws in turn, such as two windows, so that each keeps its own caches.
+    /// Viewports at different corners are told apart without it. It changes no picture.
+    pub fn id(self, id: u64) -> Self {
+        Self { id, ..self }
+    }
+
+    /// The corner and size of the pixels to draw.
+    pub(crate) fn area(&self) -> [UVec2; 2] {
+        let whole = UVec2::new(self.view.texture().width(), self.view.texture().height());
+        let [corner, size] = self.viewport.unwrap_or([UVec2::ZERO, whole]);
+        [corner, size.min(whole.saturating_sub(corner))]
+    }
+}

@@ -1,0 +1,68 @@
+#define_import_path overlight::view
+
+// Picture-space and world values in shaders are relative to `origin`, a round point near the camera.
+struct View {
+    picture_from_ground: vec4f,
+    ground_from_picture: vec4f,
+    origin: vec2f,
+    picture_origin: vec2f,
+    origin_px: vec2f,
+    size_px: vec2f,
+    parallax_shift: vec2f,
+    zoom: f32,
+    snaps: u32,
+    ambient: vec3f,
+    time: f32,
+    farthest: f32,
+    steps_per_unit: f32,
+    padding: vec2u,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+
+fn transform(columns: vec4f, point: vec2f) -> vec2f {
+    return columns.xy * point.x + columns.zw * point.y;
+}
+
+fn snapped(picture: vec2f) -> vec2f {
+    return select(picture, floor(picture * view.zoom + 0.5) / view.zoom, view.snaps != 0u);
+}
+
+// Rounds as the rasteriser will, so that depth worked out from the result lies exactly on its plane.
+fn pixel_of(picture: vec2f) -> vec2f {
+    return round((picture * view.zoom + view.origin_px) * 256.0) / 256.0;
+}
+
+fn picture_at(pixel: vec2f) -> vec2f {
+    return (pixel - view.origin_px) / view.zoom;
+}
+
+// Depth is nearness: the picture-space y of the ground under a point. It counts in steps, in three zones: the floor,
+// all that stands or is raised, and what is overhead. Steps within a quantum settle ties.
+const STEPS: f32 = 8388608.0;
+const STEPS_IN_RANGE: f32 = 4194304.0;
+const STEPS_IN_QUANTUM: f32 = 16.0;
+const FLOOR_ZONE: f32 = 524288.0;
+const STANDING_ZONE: f32 = 2097152.0;
+const OVERHEAD_ZONE: f32 = 7864320.0;
+
+fn quantised(nearness: f32) -> f32 {
+    let quanta_per_unit = view.steps_per_unit / STEPS_IN_QUANTUM;
+    return floor(nearness * quanta_per_unit) / quanta_per_unit;
+}
+
+// Beyond the range depth goes on ever more coarsely, so that nothing is too tall to be in order.
+fn standing_steps(nearness: f32) -> f32 {
+    let steps = (nearness - view.farthest) * view.steps_per_unit;
+    let within = clamp(steps, 0.0, STEPS_IN_RANGE);
+    let beyond = steps - within;
+    return STANDING_ZONE + within + sign(beyond) * floor(log2(1.0 + min(abs(beyond) / 65536.0, 60000.0)) * 45000.0);
+}
+
+fn flat_steps(zone: f32, height: f32) -> f32 {
+    return zone + clamp(round(height * 16.0), -30000.0, 30000.0) * STEPS_IN_QUANTUM;
+}
+
+fn clip_of(pixel: vec2f, steps: f32) -> vec4f {
+    return vec4f((pixel / view.size_px * 2.0 - 1.0) * vec2f(1.0, -1.0), steps / STEPS, 1.0);
+}

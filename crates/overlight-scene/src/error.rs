@@ -1,0 +1,24 @@
+use glam::UVec2;
+
+/// Input that a scene cannot take. The scene is left as it was.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message documents its variant")]
+pub enum SceneError {
+    #[error("`{0}` is not a colour; write #rrggbb or #rrggbbaa")]
+    BadColor(String),
+    #[error("`{0}` is not a stance; write ground, upright, block or overhead")]
+    BadStance(String),
+    #[error("a {}x{} image needs {} bytes of RGBA, but got {bytes}", size.x, size.y, u64::from(size.x) * u64::from(size.y) * 4)]
+    WrongByteCount { size: UVec2, bytes: usize },
+    #[error("the {}x{} region at {}, {} does not fit in its {}x{} image", size.x, size.y, corner.x, corner.y, image.x, image.y)]
+    RegionOutside { corner: UVec2, size: UVec2, image: UVec2 },
+    #[error("the {0} was removed, or belongs to another scene")]
+    Stale(&'static str),
+    #[error("the level has no layer named `{name}`; its layers are: {}", known.join(", "))]
+    NoSuchLayer { name: String, known: Vec<String> },
+    #[error("layer {0} is not a tile layer of this level")]
+    NotATileLayer(usize),
+    #[error("part {index} does not exist; the sprite has {count}")]
+    NoSuchPart { index: usize, count: usize },
+}

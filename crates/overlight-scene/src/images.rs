@@ -1,0 +1,180 @@
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use glam::{UVec2, uvec2};
+use rustc_hash::FxHashSet;
+use slotmap::SlotMap;
+
+use crate::{Color, Image, Outline, Scene, SceneError, level::Content, revision::Revision};
+
+slotmap::new_key_type! {
+    /// An image in a scene, or a region of one.
+    pub struct ImageId;
+}
+
+/// What an [`ImageId`] stands for: a rectangle of texels.
+#[derive(Clone, Debug)]
+pub struct Region {
+    sheet: Arc<Image>,
+    corner: UVec2,
+    size: UVec2,
+    /// The regions that were cut from this one, which go when it goes.
+    cuts: Vec<ImageId>,
+    revision: Revision,
+    outline: OnceLock<Outline>,
+}
+
+impl Region {
+    fn new(sheet: Arc<Image>, corner: UVec2, size: UVec2) -> Self {
+        Self { sheet, corner, size, cuts: Vec::new(), revision: Revision::fresh(), outline: OnceLock::new() }
+    }
+
+    pub(crate) fn whole(image: Image) -> Self {
+        let size = image.size();
+        Self::new(Arc::new(image), UVec2::ZERO, size)
+    }
+
+    /// Width and height in texels.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// The rows of texels, from the top.
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = &[Color]> + ExactSizeIterator {
+        let stride = self.sheet.size().x as usize;
+        (self.corner.y..self.corner.y + self.size.y)
+            .map(move |y| &self.sheet.texels()[y as usize * stride + self.corner.x as usize..][..self.size.x as usize])
+    }
+
+    /// Where the visible texels are, and how opaque. Worked out on first use.
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::of(self))
+    }
+
+    /// Changes when the texels do.
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    /// Whether `lower` lies directly under this region in one sheet, with at most a gutter between them.
+    pub(crate) fn is_directly_above(&self, lower: &Self) -> bool {
+        let gutter = lower.corner.y.checked_sub(self.corner.y + self.size.y);
+        Arc::ptr_eq(&self.sheet, &lower.sheet)
+            && self.corner.x == lower.corner.x
+            && gutter.is_some_and(|gutter| gutter < self.size.y / 2)
+    }
+}
+
+/// Shown in place of an image that is gone, so that the mistake is seen.
+static CHECKERBOARD: LazyLock<Region> = LazyLock::new(|| {
+    Region::whole(Image::from_fn(16, 16, |x, y| if (x / 4 + y / 4) % 2 == 0 { Color::MAGENTA } else { Color::BLACK }))
+});
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Images {
+    pub regions: SlotMap<ImageId, Region>,
+    /// Changes when an image is replaced or removed. Adding one changes nothing that was drawn.
+    pub revision: Revision,
+}
+
+impl Scene {
+    /// The texels behind a handle, unless it is stale.
+    pub fn image(&self, id: ImageId) -> Option<&Region> {
+        self.images.regions.get(id)
+    }
+
+    /// What is drawn for a handle: its texels, or a magenta checkerboard if it is stale.
+    pub fn image_or_checkerboard(&self, id: ImageId) -> &Region {
+        self.image(id).unwrap_or(&CHECKERBOARD)
+    }
+
+    /// Makes part of an image an image of its own. No texels are copied.
+    pub fn region(&mut self, image: ImageId, x: u32, y: u32, width: u32, height: u32) -> Result<ImageId, SceneError> {
+        let whole = self.image(image).ok_or(SceneError::Stale("image"))?;
+        let (corner, size) = (uvec2(x, y), uvec2(width, height));
+        if corner.saturating_add(size).cmpgt(whole.size).any() {
+            return Err(SceneError::RegionOutside { corner, size, image: whole.size });
+        }
+        let cut = Region::new(whole.sheet.clone(), whole.corner + corner, size);
+        let id = self.images.regions.insert(cut);
+        self.images.regions[image].cuts.push(id);
+        Ok(id)
+    }
+
+    /// Cuts a sheet into cells of one size, row by row.
+    pub fn split(&mut self, sheet: ImageId, width: u32, height: u32) -> Result<Vec<ImageId>, SceneError> {
+        let (image, size) = (self.image(sheet).ok_or(SceneError::Stale("image"))?.size, uvec2(width, height));
+        if size.min_element() == 0 || size.cmpgt(image).any() {
+            return Err(SceneError::RegionOutside { corner: UVec2::ZERO, size, image });
+        }
+        let cells = image / size;
+        (0..cells.x * cells.y)
+            .map(|i| self.region(sheet, i % cells.x * width, i / cells.x * height, width, height))
+            .collect()
+    }
+
+    /// Gives an image new texels, which show wherever it or a region of it is used. The regions must still fit.
+    pub fn replace_image(&mut self, id: ImageId, image: Image) -> Result<(), SceneError> {
+        let old_corner = self.image(id).ok_or(SceneError::Stale("image"))?.corner;
+        let family = self.image_family(id);
+        for cut in family[1..].iter().map(|&cut| &self.images.regions[cut]) {
+            let corner = cut.corner - old_corner;
+            if (corner + cut.size).cmpgt(image.size()).any() {
+                return Err(SceneError::RegionOutside { corner, size: cut.size, image: image.size() });
+            }
+        }
+        // A region with texels of its own no longer follows its sheet.
+        for region in self.images.regions.values_mut() {
+            region.cuts.retain(|&cut| cut != id);
+        }
+        self.images.regions[id].size = image.size();
+        let sheet = Arc::new(image);
+        for &member in &family {
+            let old = &mut self.images.regions[member];
+            let cuts = std::mem::take(&mut old.cuts);
+            *old = Region { cuts, ..Region::new(sheet.clone(), old.corner - old_corner, old.size) };
+        }
+        self.images_changed(&family);
+        Ok(())
+    }
+
+    pub(crate) fn remove_image(&mut self, id: ImageId) -> bool {
+        let family = self.image_family(id);
+        for &member in &family {
+            self.images.regions.remove(member);
+        }
+        if !family.is_empty() {
+            self.images_changed(&family);
+        }
+        !family.is_empty()
+    }
+
+    /// Changes when an image is replaced or removed.
+    pub fn images_revision(&self) -> Revision {
+        self.images.revision
+    }
+
+    fn images_changed(&mut self, changed: &[ImageId]) {
+        self.images.revision = Revision::fresh();
+        let changed: FxHashSet<_> = changed.iter().copied().collect();
+        let backdrops = self.level.layers.iter().filter_map(|layer| match layer.content {
+            Content::Backdrop(Some(backdrop)) => Some(backdrop.image.into()),
+            _ => None,
+        });
+        let looks = self.level.kinds.iter().map(|kind| kind.look).chain(backdrops);
+        if looks.flat_map(|look| self.images_of(look)).any(|image| changed.contains(&image)) {
+            self.level_mut();
+        }
+    }
+
+    /// The image first, then all live regions that were cut from it.
+    fn image_family(&self, id: ImageId) -> Vec<ImageId> {
+        let (mut family, mut pending) = (Vec::new(), vec![id]);
+        while let Some(member) = pending.pop() {
+            if let Some(region) = self.image(member) {
+                family.push(member);
+                pending.extend(&region.cuts);
+            }
+        }
+        family
+    }
+}

@@ -1,0 +1,177 @@
+//! A level: layers of tiles, objects and backdrops that are drawn in their editor's order.
+
+mod collision;
+mod grid;
+mod layer;
+mod layout;
+mod mosaic;
+mod object;
+mod properties;
+mod stances;
+mod survey;
+mod tile;
+mod tile_map;
+
+use std::collections::BTreeMap;
+
+use glam::{IVec2, Vec2};
+
+pub(crate) use self::survey::Survey;
+pub use self::{
+    grid::{Grid, GridShape, RowOrder, Stagger},
+    layer::{Backdrop, Content, Group, Layer},
+    layout::{LayerArt, LayerPiece, Placed},
+    object::{Object, Shape},
+    properties::{Properties, Value},
+    stances::{Posture, StanceKind},
+    tile::{Tile, TileKind},
+    tile_map::TileMap,
+};
+use crate::{Color, Rect, Revision, Scene, SceneError};
+
+/// Layers on a grid, loaded from an editor or built in code.
+#[derive(Clone, Debug, Default)]
+pub struct Level {
+    /// The shape and size of its cells.
+    pub grid: Grid,
+    /// From the bottom to the top.
+    pub layers: Vec<Layer>,
+    /// What each [`Tile`] stands for.
+    pub kinds: Vec<TileKind>,
+    /// The editor's names for the tiles.
+    pub tilesets: Vec<Tileset>,
+    /// The part of picture space that its editor exports, if it came from one.
+    pub editor_frame: Option<Rect>,
+    /// The point of picture space at which, in the middle of the view, parallax layers are where the editor has them.
+    pub parallax_origin: Vec2,
+    /// The background colour that the editor shows. It is drawn only if given to [`Scene::background`].
+    pub background: Option<Color>,
+    /// The class given in the editor.
+    pub class: String,
+    /// The properties given in the editor.
+    pub properties: Properties,
+}
+
+/// A named set of tiles.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tileset {
+    /// Its name in the editor.
+    pub name: String,
+    /// Its tiles, by their ids in the editor.
+    pub tiles: BTreeMap<u32, Tile>,
+    /// The properties given in the editor.
+    pub properties: Properties,
+}
+
+impl Level {
+    /// A level with no layers.
+    pub fn new(grid: Grid) -> Self {
+        Self { grid, ..Self::default() }
+    }
+
+    /// Defines a tile, from an image, a clip or a [`TileKind`].
+    pub fn add_tile(&mut self, kind: impl Into<TileKind>) -> Tile {
+        self.kinds.push(kind.into());
+        Tile::of_kind(self.kinds.len() - 1)
+    }
+
+    /// Puts a layer on top, and returns its index.
+    pub fn add_layer(&mut self, layer: Layer) -> usize {
+        self.layers.push(layer);
+        self.layers.len() - 1
+    }
+
+    /// What a tile stands for, unless it is empty or from another level.
+    pub fn kind(&self, tile: Tile) -> Option<&TileKind> {
+        self.kinds.get(tile.kind_index()?)
+    }
+
+    /// The index of the lowest layer with this name, in any letter case.
+    pub fn layer_index(&self, name: &str) -> Result<usize, SceneError> {
+        let found = self.layers.iter().position(|layer| is_named(&layer.name, name));
+        found.ok_or_else(|| self.no_such_layer(name))
+    }
+
+    /// The lowest layer with this name, in any letter case.
+    pub fn layer(&self, name: &str) -> Option<&Layer> {
+        self.layers.iter().find(|layer| is_named(&layer.name, name))
+    }
+
+    /// Shows or hides every layer that has this name or lies in a group of this name.
+    pub fn set_visible(&mut self, name: &str, visible: bool) -> Result<(), SceneError> {
+        let matches =
+            |layer: &Layer| is_named(&layer.name, name) || layer.groups.iter().any(|group| is_named(&group.name, name));
+        if !self.layers.iter().any(matches) {
+            return Err(self.no_such_layer(name));
+        }
+        self.layers.iter_mut().filter(|layer| matches(layer)).for_each(|layer| layer.visible = visible);
+        Ok(())
+    }
+
+    /// The objects of all layers.
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.layers.iter().flat_map(Layer::objects)
+    }
+
+    /// The first object with this name.
+    pub fn object(&self, name: &str) -> Option<&Object> {
+        self.objects().find(|object| object.name == name)
+    }
+
+    /// The whole level's extent in picture space: the editor's frame, or else that of the cells in use.
+    pub fn frame(&self) -> Rect {
+        self.editor_frame.unwrap_or_else(|| {
+            let cells = self.layers.iter().filter_map(Layer::tiles).flat_map(TileMap::iter);
+            cells.fold(Rect::NOTHING, |frame, (cell, _)| frame.union(self.grid.cell_bounds(cell)))
+        })
+    }
+
+    fn no_such_layer(&self, name: &str) -> SceneError {
+        SceneError::NoSuchLayer {
+            name: name.into(),
+            known: self.layers.iter().map(|layer| layer.name.clone()).collect(),
+        }
+    }
+}
+
+fn is_named(name: &str, wanted: &str) -> bool {
+    name.to_lowercase() == wanted.to_lowercase()
+}
+
+impl Scene {
+    /// The level, which is empty at first.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    /// The level, to edit. The next frame surveys all of it again; [`Self::set_tile`] avoids that.
+    pub fn level_mut(&mut self) -> &mut Level {
+        self.level_revision = Revision::fresh();
+        self.survey.take();
+        &mut self.level
+    }
+
+    /// Replaces the level, and gives the camera its projection.
+    pub fn set_level(&mut self, level: Level) {
+        self.camera.projection = level.grid.projection();
+        *self.level_mut() = level;
+    }
+
+    /// Changes one cell of a tile layer. [`Tile::EMPTY`] clears it.
+    pub fn set_tile(&mut self, layer: usize, cell: impl Into<IVec2>, tile: Tile) -> Result<(), SceneError> {
+        let tiles =
+            self.level.layers.get_mut(layer).and_then(Layer::tiles_mut).ok_or(SceneError::NotATileLayer(layer))?;
+        tiles.set(cell, tile);
+        self.level_revision = Revision::fresh();
+        Ok(())
+    }
+
+    /// Changes when the level may have.
+    pub fn level_revision(&self) -> Revision {
+        self.level_revision
+    }
+
+    pub(crate) fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| Survey::of(self))
+    }
+}

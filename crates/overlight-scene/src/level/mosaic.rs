@@ -1,0 +1,146 @@
+//! On an orthogonal map, houses and trees are mosaics of small tiles. This finds the row that each stands on.
+//!
+//! A tile continues into the one below it if their texels meet. Neighbours in the tileset are preferred, which tells
+//! one tree of a forest from the next. The column stands where its run of solid cells ends.
+
+use glam::IVec2;
+
+use super::{Survey, Tile};
+use crate::{Region, Scene, outline::is_body};
+
+/// The tallest mosaic, in rows.
+const MOST_ROWS: i32 = 16;
+/// How many rows of a roof or a crown may hang over ground that can be walked on.
+const MOST_HANGING_ROWS: i32 = 3;
+
+pub(crate) struct Mosaics<'a> {
+    pub scene: &'a Scene,
+    pub survey: &'a Survey,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Stone {
+    pub layer: usize,
+    pub cell: IVec2,
+    pub tile: Tile,
+}
+
+impl Mosaics<'_> {
+    /// How many rows below the stone its mosaic stands, if it stands at all.
+    pub fn rows_to_foot(&self, mut stone: Stone) -> Option<i32> {
+        let mut foot = None;
+        for row in 0..MOST_ROWS {
+            let rooted = self.is_rooted(stone);
+            match (rooted, foot) {
+                (true, _) => foot = Some(row),
+                // A doorway or a step, which is walked on.
+                (false, Some(_)) => break,
+                (false, None) if row == MOST_HANGING_ROWS => break,
+                (false, None) => {}
+            }
+            let is_surely_tall = rooted || self.survey.named_above[stone.layer];
+            let below = self.next_in_sheet(stone).or_else(|| is_surely_tall.then(|| self.next_by_touch(stone))?);
+            let Some(below) = below else { break };
+            stone = below;
+        }
+        foot
+    }
+
+    /// How many rows below the stone the picture that it was cut from ends.
+    pub fn rows_to_sheet_foot(&self, stone: Stone) -> i32 {
+        let column = std::iter::successors(Some(stone), |&stone| self.next_in_sheet(stone));
+        column.take(MOST_ROWS as usize).count() as i32 - 1
+    }
+
+    fn is_rooted(&self, stone: Stone) -> bool {
+        stone.tile.kind_index().is_some_and(|kind| self.survey.often_solid.get(kind) == Some(&true))
+            || self.is_solid(stone)
+    }
+
+    fn is_solid(&self, stone: Stone) -> bool {
+        let level = self.scene.level();
+        let middle = level.grid.cell_middle(stone.cell) + level.layers[stone.layer].offset;
+        level.kind(stone.tile).is_some_and(|kind| !kind.collision.is_empty())
+            || self.survey.barriers.stop(level, middle)
+    }
+
+    fn stones_in(&self, cell: IVec2) -> impl Iterator<Item = Stone> {
+        self.survey.upper_layers.iter().filter_map(move |&layer| {
+            let tile = self.scene.level().layers[layer].tiles()?.get(cell);
+            (!tile.is_empty()).then_some(Stone { layer, cell, tile })
+        })
+    }
+
+    fn next_in_sheet(&self, upper: Stone) -> Option<Stone> {
+        self.stones_in(upper.cell.wrapping_add(IVec2::Y)).find(|&lower| self.continues_in_sheet(upper, lower))
+    }
+
+    fn next_by_touch(&self, upper: Stone) -> Option<Stone> {
+        self.stones_in(upper.cell.wrapping_add(IVec2::Y)).find(|&lower| {
+            self.touch(upper, lower) && !self.stones_in(upper.cell).any(|other| self.continues_in_sheet(other, lower))
+        })
+    }
+
+    fn continues_in_sheet(&self, upper: Stone, lower: Stone) -> bool {
+        let neighbours =
+            self.image(upper).zip(self.image(lower)).is_some_and(|(upper, lower)| upper.is_directly_above(lower));
+        neighbours && upper.tile.flips() == lower.tile.flips() && self.touch(upper, lower)
+    }
+
+    fn touch(&self, upper: Stone, lower: Stone) -> bool {
+        let edge = |stone: Stone, bottom: bool| {
+            let (mut rows, (flip_x, flip_y)) = (self.image(stone)?.rows(), stone.tile.flips());
+            let row = if bottom != flip_y { rows.next_back() } else { rows.next() }?;
+            Some((0..row.len()).map(move |x| is_body(row[if flip_x { row.len() - 1 - x } else { x }])))
+        };
+        edge(upper, true).zip(edge(lower, false)).is_some_and(|(upper, lower)| upper.zip(lower).any(|(a, b)| a && b))
+    }
+
+    fn image(&self, stone: Stone) -> Option<&Region> {
+        self.scene.image(self.scene.image_of(self.scene.level().kind(stone.tile)?.look, 0.0))
+    }
+}
+
+/// Designers fence a forest in and leave its inside unmarked, so a part of a mosaic that is often solid counts as
+/// solid wherever it is. Tiles with no outline of their own might be paving, and do not.
+pub(crate) fn find_often_solid(scene: &Scene, survey: &Survey) -> Vec<bool> {
+    let (level, mosaics) = (scene.level(), Mosaics { scene, survey });
+    let has_collision =
+        level.layers.iter().any(|layer| layer.collision) || level.objects().any(|object| object.is("collision"));
+    if !level.grid.is_square_on() || !has_collision {
+        return Vec::new();
+    }
+    #[derive(Clone, Copy, Default)]
+    struct Tally {
+        uses: u32,
+        solid: u32,
+        in_mosaic: bool,
+    }
+    let mut tallies = vec![Tally::default(); level.kinds.len()];
+    for &layer in &survey.upper_layers {
+        for (cell, tile) in level.layers[layer].tiles().into_iter().flat_map(|tiles| tiles.iter()) {
+            let (stone, Some(kind)) =
+                (Stone { layer, cell, tile }, tile.kind_index().filter(|&kind| kind < tallies.len()))
+            else {
+                continue;
+            };
+            tallies[kind].uses += 1;
+            tallies[kind].solid += u32::from(mosaics.is_solid(stone));
+            // The first use of a kind nearly always settles it.
+            if tallies[kind].uses <= 8
+                && let Some(below) = mosaics.next_in_sheet(stone)
+            {
+                for kind in [Some(kind), below.tile.kind_index()].into_iter().flatten() {
+                    tallies[kind].in_mosaic = true;
+                }
+            }
+        }
+    }
+    let has_outline = |index: usize| {
+        let image = scene.image_or_checkerboard(scene.image_of(level.kinds[index].look, 0.0));
+        image.rows().flatten().any(|texel| texel.a == 0)
+    };
+    let is_often_solid =
+        |(index, tally): (usize, &Tally)| tally.in_mosaic && 4 * tally.solid >= tally.uses && has_outline(index);
+    tallies.iter().enumerate().map(is_often_solid).collect()
+}

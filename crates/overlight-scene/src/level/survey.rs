@@ -1,0 +1,48 @@
+use glam::Vec2;
+
+use super::{Tile, collision::Barriers, mosaic, stances};
+use crate::{Rect, Scene};
+
+/// What is learnt from a level as a whole, kept until the level is next edited as a whole.
+#[derive(Clone, Debug)]
+pub(crate) struct Survey {
+    pub barriers: Barriers,
+    /// The lowest tile layer, or 0 if there is none.
+    pub floor_layer: usize,
+    /// The tile layers over it in which things may stand, from the bottom up.
+    pub upper_layers: Vec<usize>,
+    /// For each layer, whether its name or a group's says that it is above the actors.
+    pub named_above: Vec<bool>,
+    /// For each kind of tile, whether it is often found where walkers are stopped.
+    pub often_solid: Vec<bool>,
+    /// How far any tile's image reaches from its cell's corner.
+    pub tile_reach: f32,
+}
+
+impl Survey {
+    pub fn of(scene: &Scene) -> Self {
+        let level = scene.level();
+        let tile_layers = || (0..).zip(&level.layers).filter(|(_, layer)| layer.tiles().is_some() && !layer.collision);
+        let floor_layer = tile_layers().next().map_or(0, |(index, _)| index);
+        let upper_layers = tile_layers().skip(1).filter(|(_, layer)| layer.visible && layer.parallax == Vec2::ONE);
+        let named_above = level.layers.iter().map(|layer| {
+            stances::names_above(&layer.name) || layer.groups.iter().any(|group| stances::names_above(&group.name))
+        });
+        let reaches = level.kinds.iter().map(|kind| {
+            let image = Rect::at(Vec2::ZERO, scene.size_of(kind.look));
+            let bounds = image.transformed(scene.corner_from_texel(Tile::EMPTY, kind));
+            // Turned about its middle, it stays within a circle.
+            bounds.min.abs().max(bounds.max.abs()).max_element() + bounds.size().max_element() / 2.0
+        });
+        let mut survey = Self {
+            barriers: Barriers::of(level),
+            floor_layer,
+            upper_layers: upper_layers.map(|(index, _)| index).collect(),
+            named_above: named_above.collect(),
+            often_solid: Vec::new(),
+            tile_reach: reaches.fold(0.0, f32::max),
+        };
+        survey.often_solid = mosaic::find_often_solid(scene, &survey);
+        survey
+    }
+}

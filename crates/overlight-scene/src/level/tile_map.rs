@@ -1,0 +1,70 @@
+use std::collections::BTreeMap;
+
+use glam::{IVec2, ivec2};
+
+use super::Tile;
+
+const CHUNK_BITS: i32 = 4;
+const CHUNK: i32 = 1 << CHUNK_BITS;
+
+/// The tiles of one layer. It has no edges: memory follows the cells in use.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TileMap {
+    /// By row, then column.
+    chunks: BTreeMap<(i32, i32), Box<[Tile; (CHUNK * CHUNK) as usize]>>,
+}
+
+fn locate(cell: IVec2) -> ((i32, i32), usize) {
+    let (chunk, within) = (cell >> CHUNK_BITS, cell & (CHUNK - 1));
+    ((chunk.y, chunk.x), (within.y * CHUNK + within.x) as usize)
+}
+
+impl TileMap {
+    /// The tile in a cell.
+    pub fn get(&self, cell: impl Into<IVec2>) -> Tile {
+        let (chunk, index) = locate(cell.into());
+        self.chunks.get(&chunk).map_or(Tile::EMPTY, |tiles| tiles[index])
+    }
+
+    /// Puts a tile in a cell.
+    pub fn set(&mut self, cell: impl Into<IVec2>, tile: Tile) {
+        let (chunk, index) = locate(cell.into());
+        if !tile.is_empty() || self.chunks.contains_key(&chunk) {
+            self.chunks.entry(chunk).or_insert_with(|| Box::new([Tile::EMPTY; _]))[index] = tile;
+        }
+    }
+
+    /// Puts a tile in every cell of a block, given its first cell and its size.
+    pub fn fill(&mut self, first: impl Into<IVec2>, size: impl Into<IVec2>, tile: Tile) {
+        let first = first.into();
+        let end = first.saturating_add(size.into());
+        for y in first.y..end.y {
+            (first.x..end.x).for_each(|x| self.set((x, y), tile));
+        }
+    }
+
+    /// Every cell that is not empty.
+    pub fn iter(&self) -> impl Iterator<Item = (IVec2, Tile)> {
+        self.within(IVec2::MIN, IVec2::MAX)
+    }
+
+    /// The first cell, and the one past the last, of the 16x16 chunks in use.
+    pub fn chunk_bounds(&self) -> Option<[IVec2; 2]> {
+        let corners = self.chunks.keys().map(|&(y, x)| ivec2(x, y) * CHUNK);
+        corners
+            .map(|corner| [corner, corner.saturating_add(IVec2::splat(CHUNK))])
+            .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    }
+
+    /// The cells from `min` to `max`, both included, that are not empty.
+    pub(crate) fn within(&self, min: IVec2, max: IVec2) -> impl Iterator<Item = (IVec2, Tile)> {
+        let (first, last) = (locate(min).0, locate(max.max(min)).0);
+        let chunks = self.chunks.range(first..=last).filter(move |((_, x), _)| (first.1..=last.1).contains(x));
+        chunks.flat_map(move |(&(y, x), tiles)| {
+            let cells = (0..).zip(tiles.iter()).filter(|(_, tile)| !tile.is_empty());
+            cells
+                .map(move |(index, &tile)| (ivec2(x, y) * CHUNK + ivec2(index % CHUNK, index / CHUNK), tile))
+                .filter(move |(cell, _)| cell.cmpge(min).all() && cell.cmple(max).all())
+        })
+    }
+}

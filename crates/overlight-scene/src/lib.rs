@@ -1,0 +1,46 @@
+//! The scene that overlight draws, as plain data. Nothing here needs a GPU or a file.
+//!
+//! The ground is the x, y plane and z is height. In a pixel game one unit is one texel and y runs down the screen.
+//! Colours are sRGB with straight alpha, and angles are radians, clockwise on screen.
+
+mod art;
+mod camera;
+mod clip;
+mod color;
+mod error;
+mod image;
+mod images;
+pub mod level;
+mod material;
+mod outline;
+mod playback;
+mod projection;
+mod rect;
+mod revision;
+mod scene;
+mod silhouette;
+mod sprite;
+mod sprites;
+
+pub use glam;
+
+pub use self::{
+    art::{Art, Face, Form, Look},
+    camera::{Camera, Follow, Framing},
+    clip::{Clip, ClipId, Facing},
+    color::Color,
+    error::SceneError,
+    image::Image,
+    images::{ImageId, Region},
+    level::Level,
+    material::{Blend, Filter, Material, MaterialId, Shader, ShaderId, Technique},
+    outline::{Opacity, Outline},
+    playback::FrameEvent,
+    projection::Projection,
+    rect::Rect,
+    revision::Revision,
+    scene::{Addable, Handle, Scene},
+    silhouette::{Silhouette, SilhouettePattern},
+    sprite::{Part, Sprite, Stance, Style},
+    sprites::{Bookmark, SpriteId, Sprites},
+};

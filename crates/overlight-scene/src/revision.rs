@@ -1,0 +1,20 @@
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Names one state of some data, so that a cache can tell whether it is current.
+///
+/// No two states share a revision, even in different scenes. A renderer can therefore be handed another scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Revision(u64);
+
+impl Revision {
+    pub(crate) fn fresh() -> Self {
+        static ISSUED: AtomicU64 = AtomicU64::new(0);
+        Self(ISSUED.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl Default for Revision {
+    fn default() -> Self {
+        Self::fresh()
+    }
+}

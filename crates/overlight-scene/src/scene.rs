@@ -1,0 +1,237 @@
+use std::{
+    ops::{Index, IndexMut},
+    sync::OnceLock,
+};
+
+use slotmap::{SecondaryMap, SlotMap};
+
+use crate::{
+    Camera, Clip, ClipId, Color, Filter, FrameEvent, Image, ImageId, Level, Material, MaterialId, Region, Revision,
+    Shader, ShaderId, Sprite, SpriteId, Sprites, images::Images, level::Survey, playback::Playback,
+};
+
+/// All that is drawn, as plain data. It needs no GPU, and any number of renderers can draw it.
+///
+/// [`Scene::add`] returns a handle, and `scene[handle]` reaches a sprite, material or shader. A stale handle never
+/// panics and never reaches something else: it reads a placeholder, and what is written through it is dropped.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// The camera that is used unless a target names another.
+    pub camera: Camera,
+    /// What shows where nothing is drawn. Default clear.
+    pub background: Color,
+    /// How images are sampled unless a material says otherwise. Default nearest.
+    pub filter: Filter,
+    /// The light that falls on every lit surface. Default white, which leaves art as it is.
+    pub ambient: Color,
+    /// Whether an actor shows the silhouette of one whom it covers. Default false.
+    pub actors_cover_actors: bool,
+    pub(crate) images: Images,
+    pub(crate) sprites: Sprites,
+    pub(crate) clips: SlotMap<ClipId, Clip>,
+    pub(crate) playbacks: SecondaryMap<SpriteId, Playback>,
+    pub(crate) events: Vec<FrameEvent>,
+    materials: SlotMap<MaterialId, Material>,
+    materials_revision: Revision,
+    shaders: SlotMap<ShaderId, Shader>,
+    pub(crate) level: Level,
+    pub(crate) level_revision: Revision,
+    pub(crate) survey: OnceLock<Survey>,
+    time: f64,
+    placeholders: [Placeholders; 2],
+}
+
+/// What stale handles reach. One set is read, and another takes the writes.
+#[derive(Clone, Debug)]
+struct Placeholders {
+    sprite: Sprite,
+    material: Material,
+    shader: Shader,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        let placeholders = Placeholders {
+            sprite: Sprite::upright(ImageId::default()),
+            material: Material::default(),
+            shader: Shader::new("", ""),
+        };
+        Self {
+            camera: Camera::default(),
+            background: Color::CLEAR,
+            filter: Filter::Nearest,
+            ambient: Color::WHITE,
+            actors_cover_actors: false,
+            images: Images::default(),
+            sprites: Sprites::default(),
+            clips: SlotMap::default(),
+            playbacks: SecondaryMap::default(),
+            events: Vec::new(),
+            materials: SlotMap::default(),
+            materials_revision: Revision::fresh(),
+            shaders: SlotMap::default(),
+            level: Level::default(),
+            level_revision: Revision::fresh(),
+            survey: OnceLock::new(),
+            time: 0.0,
+            placeholders: [placeholders.clone(), placeholders],
+        }
+    }
+}
+
+impl Scene {
+    /// An empty scene.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a sprite, image, clip, material or shader, and returns its handle.
+    pub fn add<T: Addable>(&mut self, thing: T) -> T::Id {
+        thing.add_to(self)
+    }
+
+    /// Removes what a handle stands for, and says whether it was still there. An image takes its regions along.
+    pub fn remove(&mut self, handle: impl Handle) -> bool {
+        handle.remove_from(self)
+    }
+
+    /// A sprite, unless the handle is stale.
+    #[inline]
+    pub fn get(&self, sprite: SpriteId) -> Option<&Sprite> {
+        self.sprites.get(sprite)
+    }
+
+    /// A sprite to change, unless the handle is stale.
+    #[inline]
+    pub fn get_mut(&mut self, sprite: SpriteId) -> Option<&mut Sprite> {
+        self.sprites.get_mut(sprite)
+    }
+
+    /// All sprites.
+    pub fn sprites(&self) -> &Sprites {
+        &self.sprites
+    }
+
+    /// All materials.
+    pub fn materials(&self) -> impl Iterator<Item = (MaterialId, &Material)> {
+        self.materials.iter()
+    }
+
+    /// Changes when a material or a shader may have.
+    pub fn materials_revision(&self) -> Revision {
+        self.materials_revision
+    }
+
+    /// All shaders.
+    pub fn shaders(&self) -> impl Iterator<Item = (ShaderId, &Shader)> {
+        self.shaders.iter()
+    }
+
+    /// The scene's clock, in seconds.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Starts a frame: runs the clock, the clips and the camera. A step that is negative or not finite counts as 0.
+    pub fn advance(&mut self, seconds: impl Into<f64>) {
+        let seconds = Some(seconds.into()).filter(|seconds| seconds.is_finite()).unwrap_or(0.0).max(0.0);
+        self.time += seconds;
+        self.advance_clips();
+        let mut camera = self.camera.clone();
+        camera.advance(self, seconds as f32);
+        self.camera = camera;
+    }
+
+    fn materials_changed(&mut self) -> &mut Self {
+        self.materials_revision = Revision::fresh();
+        self
+    }
+}
+
+/// Something that [`Scene::add`] takes.
+pub trait Addable {
+    /// Its handle.
+    type Id: Handle;
+
+    /// Use [`Scene::add`].
+    fn add_to(self, scene: &mut Scene) -> Self::Id;
+}
+
+/// Something that [`Scene::remove`] takes.
+pub trait Handle: Copy {
+    /// Use [`Scene::remove`].
+    fn remove_from(self, scene: &mut Scene) -> bool;
+}
+
+macro_rules! stored {
+    ($thing:ty, $id:ty, add: $add:expr, remove: $remove:expr) => {
+        impl Addable for $thing {
+            type Id = $id;
+
+            fn add_to(self, scene: &mut Scene) -> $id {
+                let add: fn(&mut Scene, $thing) -> $id = $add;
+                add(scene, self)
+            }
+        }
+
+        impl Handle for $id {
+            fn remove_from(self, scene: &mut Scene) -> bool {
+                let remove: fn(&mut Scene, $id) -> bool = $remove;
+                remove(scene, self)
+            }
+        }
+    };
+}
+
+stored!(Sprite, SpriteId,
+    add: |scene, sprite| scene.sprites.insert(sprite),
+    remove: |scene, id| {
+        scene.playbacks.remove(id);
+        scene.sprites.remove(id).is_some()
+    }
+);
+stored!(Image, ImageId,
+    add: |scene, image| scene.images.regions.insert(Region::whole(image)),
+    remove: Scene::remove_image
+);
+stored!(Clip, ClipId,
+    add: |scene, clip| scene.clips.insert(clip),
+    remove: |scene, id| {
+        // Tiles may show it.
+        scene.level_mut();
+        scene.clips.remove(id).is_some()
+    }
+);
+stored!(Material, MaterialId,
+    add: |scene, material| scene.materials_changed().materials.insert(material),
+    remove: |scene, id| scene.materials_changed().materials.remove(id).is_some()
+);
+stored!(Shader, ShaderId,
+    add: |scene, shader| scene.materials_changed().shaders.insert(shader),
+    remove: |scene, id| scene.materials_changed().shaders.remove(id).is_some()
+);
+
+macro_rules! indexed {
+    ($id:ty, $thing:ty, $store:ident, $placeholder:ident $(, $changed:ident)?) => {
+        impl Index<$id> for Scene {
+            type Output = $thing;
+
+            #[inline]
+            fn index(&self, id: $id) -> &$thing {
+                self.$store.get(id).unwrap_or(&self.placeholders[0].$placeholder)
+            }
+        }
+
+        impl IndexMut<$id> for Scene {
+            #[inline]
+            fn index_mut(&mut self, id: $id) -> &mut $thing {
+                $(self.$changed();)?
+                self.$store.get_mut(id).unwrap_or(&mut self.placeholders[1].$placeholder)
+            }
+        }
+    };
+}
+
+indexed!(SpriteId, Sprite, sprites, sprite);
+indexed!(MaterialId, Material, materials, material, materials_changed);
+indexed!(ShaderId, Shader, shaders, shader, materials_changed);

@@ -1,0 +1,139 @@
+use std::ops::Range;
+
+use slotmap::SlotMap;
+
+use crate::{Sprite, revision::Revision};
+
+slotmap::new_key_type! {
+    /// A sprite in a scene.
+    pub struct SpriteId;
+}
+
+/// Changes are recorded for pages of sprites and for books of pages, so finding a few among millions is quick.
+const PAGE: usize = 16;
+const PAGES_IN_BOOK: usize = 64;
+
+/// A scene's sprites, in the order in which they were added, with a record of where they changed.
+#[derive(Debug, Default)]
+pub struct Sprites {
+    /// A removed sprite leaves a gap until there are enough gaps to close.
+    list: Vec<Option<Sprite>>,
+    ids: Vec<SpriteId>,
+    index_of: SlotMap<SpriteId, u32>,
+    /// Changes when the gaps are closed, which moves sprites to other indices.
+    layout: Revision,
+    clock: u64,
+    page_changed_at: Vec<u64>,
+    book_changed_at: Vec<u64>,
+}
+
+/// How far a reader has followed [`Sprites`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bookmark {
+    layout: Revision,
+    clock: u64,
+}
+
+impl Sprites {
+    /// How many there are.
+    pub fn len(&self) -> usize {
+        self.index_of.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.index_of.is_empty()
+    }
+
+    /// All sprites, the oldest first.
+    pub fn iter(&self) -> impl Iterator<Item = (SpriteId, &Sprite)> {
+        self.ids.iter().zip(&self.list).filter_map(|(&id, sprite)| Some((id, sprite.as_ref()?)))
+    }
+
+    /// All sprites by index, the oldest first, with gaps where some were removed.
+    pub fn slots(&self) -> &[Option<Sprite>] {
+        &self.list
+    }
+
+    /// Marks the present state, for [`Self::changed_since`].
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark { layout: self.layout, clock: self.clock }
+    }
+
+    /// Rising ranges of [`Self::slots`] that hold every change since the bookmark, or `None` if the indices mean
+    /// something else by now and the reader must start again.
+    pub fn changed_since(&self, bookmark: Bookmark) -> Option<impl Iterator<Item = Range<usize>>> {
+        let books = (0..self.book_changed_at.len()).filter(move |&book| self.book_changed_at[book] > bookmark.clock);
+        let pages = books
+            .flat_map(|book| book * PAGES_IN_BOOK..((book + 1) * PAGES_IN_BOOK).min(self.page_changed_at.len()))
+            .filter(move |&page| self.page_changed_at[page] > bookmark.clock);
+        (bookmark.layout == self.layout)
+            .then(|| pages.map(|page| page * PAGE..((page + 1) * PAGE).min(self.list.len())))
+    }
+
+    pub(crate) fn insert(&mut self, sprite: Sprite) -> SpriteId {
+        let index = self.list.len();
+        let id = self.index_of.insert(index as u32);
+        self.list.push(Some(sprite));
+        self.ids.push(id);
+        self.page_changed_at.resize(index / PAGE + 1, 0);
+        self.book_changed_at.resize(index / PAGE / PAGES_IN_BOOK + 1, 0);
+        self.touch(index);
+        id
+    }
+
+    pub(crate) fn remove(&mut self, id: SpriteId) -> Option<Sprite> {
+        let index = self.index_of.remove(id)? as usize;
+        self.touch(index);
+        let sprite = self.list[index].take();
+        if self.list.len() > 2 * self.len() + PAGE * PAGES_IN_BOOK {
+            self.close_gaps();
+        }
+        sprite
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: SpriteId) -> Option<&Sprite> {
+        self.list[*self.index_of.get(id)? as usize].as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, id: SpriteId) -> Option<&mut Sprite> {
+        let index = *self.index_of.get(id)? as usize;
+        self.touch(index);
+        self.list[index].as_mut()
+    }
+
+    #[inline]
+    fn touch(&mut self, index: usize) {
+        self.clock += 1;
+        self.page_changed_at[index / PAGE] = self.clock;
+        self.book_changed_at[index / PAGE / PAGES_IN_BOOK] = self.clock;
+    }
+
+    fn close_gaps(&mut self) {
+        self.list.retain(Option::is_some);
+        self.ids.retain(|&id| self.index_of.contains_key(id));
+        for (index, &id) in self.ids.iter().enumerate() {
+            self.index_of[id] = index as u32;
+        }
+        self.page_changed_at.truncate(self.list.len().div_ceil(PAGE));
+        self.book_changed_at.truncate(self.page_changed_at.len().div_ceil(PAGES_IN_BOOK));
+        self.layout = Revision::fresh();
+    }
+}
+
+impl Clone for Sprites {
+    /// The copy's history parts from the original's, so the bookmarks of one must not work in the other.
+    fn clone(&self) -> Self {
+        Self {
+            list: self.list.clone(),
+            ids: self.ids.clone(),
+            index_of: self.index_of.clone(),
+            layout: Revision::fresh(),
+            clock: self.clock,
+            page_changed_at: self.page_changed_at.clone(),
+            book_changed_at: self.book_changed_at.clone(),
+        }
+    }
+}

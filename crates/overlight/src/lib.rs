@@ -1,0 +1,83 @@
+//! A renderer for games seen from above.
+//!
+//! ```no_run
+//! use overlight::prelude::*;
+//!
+//! fn main() -> overlight::Result<()> {
+//!     let mut scene = overlight::load("village.tmx")?;
+//!     let look = scene.load_image("hero.png")?;
+//!     let hero = scene.add(Sprite::upright(look).at(320.0, 200.0).silhouette(Color::SKY));
+//!     scene.camera.follow(hero);
+//!     overlight::run(scene, move |scene, frame| {
+//!         scene[hero].position += frame.arrows() * 90.0 * frame.dt;
+//!     })
+//! }
+//! ```
+//!
+//! # Conventions
+//!
+//! - The ground is the x, y plane and z is height. In a pixel game one unit is one texel, and y runs down the screen.
+//! - *Picture space* is the world flattened by the camera's [`Projection`], before its position and zoom.
+//! - Angles are radians, clockwise on screen. Times are seconds.
+//! - A [`Color`] and an [`Image`] are sRGB with straight alpha. A drawn picture is sRGB and premultiplied.
+//!
+//! # Where to start
+//!
+//! - [`Scene`] holds everything, as plain data.
+//! - `run` and `Window` give a window and a game loop (feature `window`).
+//! - `load` opens a level (feature `import`).
+//! - [`Renderer`] draws with your own device and encoder, and [`Headless`] draws into an [`Image`].
+
+#[cfg(all(feature = "window", not(target_arch = "wasm32")))]
+mod window;
+
+#[cfg(feature = "import")]
+pub use overlight_import::*;
+pub use overlight_render::*;
+pub use overlight_scene::*;
+
+#[cfg(all(feature = "window", not(target_arch = "wasm32")))]
+pub use self::window::{Button, Control, Frame, Key, Window, WindowError, run};
+
+/// What most programs need.
+pub mod prelude {
+    #[cfg(feature = "import")]
+    pub use crate::LoadInto;
+    pub use crate::{
+        Blend, Camera, Clip, ClipId, Color, Facing, Filter, Headless, Image, ImageId, Material, MaterialId, Part,
+        Projection, Rect, Scene, Shader, Silhouette, Sprite, SpriteId, Stance, Technique,
+        glam::{IVec2, UVec2, Vec2, Vec3, Vec4, ivec2, uvec2, vec2, vec3, vec4},
+        level::{Grid, Layer, Level, StanceKind, Tile, TileKind, TileMap},
+    };
+    #[cfg(all(feature = "window", not(target_arch = "wasm32")))]
+    pub use crate::{Button, Frame, Key, Window};
+}
+
+/// Any of overlight's errors. Its `Debug` form is its message, so that `main` can return it.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The scene refused some input.
+    #[error(transparent)]
+    Scene(#[from] SceneError),
+    /// Something could not be drawn.
+    #[error(transparent)]
+    Render(#[from] RenderError),
+    /// A file could not be loaded.
+    #[cfg(feature = "import")]
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    /// The window could not be opened.
+    #[cfg(all(feature = "window", not(target_arch = "wasm32")))]
+    #[error(transparent)]
+    Window(#[from] WindowError),
+}
+
+impl std::fmt::Debug for Error {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, out)
+    }
+}
+
+/// A result with overlight's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;

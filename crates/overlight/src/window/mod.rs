@@ -1,0 +1,71 @@
+//! A window and a game loop, for games that have none of their own.
+
+mod event_loop;
+mod input;
+mod surface;
+
+use overlight_scene::{
+    Scene,
+    glam::{UVec2, uvec2},
+};
+pub use winit::{event::MouseButton as Button, keyboard::KeyCode as Key};
+
+pub use self::input::{Control, Frame};
+use crate::Result;
+
+/// Why there is no window.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WindowError {
+    /// There is no display to open one on.
+    #[error("there is no display to open a window on ({0}); run it on a desktop, or under `xvfb-run`")]
+    NoDisplay(String),
+    /// There is a display, but something else went wrong.
+    #[error("the window failed: {0}")]
+    Failed(String),
+}
+
+/// A window's settings. The game can change them while it runs, through [`Frame::window`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Window {
+    /// Default "overlight".
+    pub title: String,
+    /// In logical pixels. Default 1280x720. The player can resize it; [`Frame::size`] has the size that it is.
+    pub size: UVec2,
+    /// Fills the screen, with no border. Default false; F11 and Alt+Enter toggle it.
+    pub fullscreen: bool,
+    /// Waits for the display before each frame. Default true.
+    pub vsync: bool,
+    /// The most frames a second. Default none.
+    pub frame_cap: Option<f32>,
+    /// Multisampling: 1 (the default) or 4.
+    pub samples: u32,
+}
+
+impl Default for Window {
+    fn default() -> Self {
+        Self {
+            title: "overlight".into(),
+            size: uvec2(1280, 720),
+            fullscreen: false,
+            vsync: true,
+            frame_cap: None,
+            samples: 1,
+        }
+    }
+}
+
+impl Window {
+    /// Opens the window, and until it is closed: advances the scene's clock, calls `update` and draws.
+    ///
+    /// Errors in drawing, such as a shader that does not compile, are logged with `tracing`, or printed if nothing
+    /// listens, and the game goes on. A program can run a window only once.
+    pub fn run(self, scene: Scene, update: impl FnMut(&mut Scene, &mut Frame)) -> Result<()> {
+        event_loop::run(self, scene, update)
+    }
+}
+
+/// Runs a game in a default [`Window`].
+pub fn run(scene: Scene, update: impl FnMut(&mut Scene, &mut Frame)) -> Result<()> {
+    Window::default().run(scene, update)
+}

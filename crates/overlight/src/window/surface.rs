@@ -1,0 +1,98 @@
+//! The window's surface, and the renderer that draws into it.
+
+use std::sync::Arc;
+
+use overlight_render::{Gpu, Renderer, Target, wgpu};
+use overlight_scene::{Scene, glam::UVec2};
+
+use super::{Window, WindowError};
+use crate::Result;
+
+pub struct Surface {
+    instance: wgpu::Instance,
+    surface: wgpu::Surface<'static>,
+    gpu: Gpu,
+    pub renderer: Renderer,
+    pub window: Arc<winit::window::Window>,
+    format: wgpu::TextureFormat,
+    /// The size and vsync that the surface was last configured with.
+    configured: Option<(UVec2, bool)>,
+}
+
+pub fn failed(cause: impl ToString) -> WindowError {
+    WindowError::Failed(cause.to_string())
+}
+
+impl Surface {
+    pub fn open(window: Arc<winit::window::Window>) -> Result<Self> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let surface = instance.create_surface(window.clone());
+        // With no driver the surface fails too, but the missing adapter is the message that helps.
+        let gpu = pollster::block_on(Gpu::open(&instance, surface.as_ref().ok()))?;
+        let surface = surface.map_err(failed)?;
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        let is_plain = |format: &&wgpu::TextureFormat| {
+            matches!(format, wgpu::TextureFormat::Rgba8Unorm | wgpu::TextureFormat::Bgra8Unorm)
+        };
+        let format = *formats
+            .iter()
+            .find(is_plain)
+            .or(formats.first())
+            .ok_or_else(|| failed("the adapter cannot show this window"))?;
+        Ok(Self { renderer: Renderer::new(&gpu.device), instance, surface, gpu, window, format, configured: None })
+    }
+
+    pub fn size(&self) -> UVec2 {
+        UVec2::from_array(self.window.inner_size().into())
+    }
+
+    /// Says whether a frame was shown, which it is not while the window is minimised or hidden.
+    pub fn draw(&mut self, scene: &Scene, settings: &Window) -> Result<bool> {
+        let size = self.size().min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d));
+        if size.min_element() == 0 {
+            return Ok(false);
+        }
+        if self.configured.replace((size, settings.vsync)) != Some((size, settings.vsync)) {
+            let default = self
+                .surface
+                .get_default_config(&self.gpu.adapter, size.x, size.y)
+                .ok_or_else(|| failed("the adapter cannot show this window"))?;
+            let present_mode =
+                if settings.vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+            self.surface.configure(
+                &self.gpu.device,
+                &wgpu::SurfaceConfiguration { format: self.format, present_mode, ..default },
+            );
+        }
+
+        use wgpu::CurrentSurfaceTexture::*;
+        let current = self.surface.get_current_texture();
+        if matches!(current, Suboptimal(_) | Outdated | Lost) {
+            self.configured = None;
+        }
+        let texture = match current {
+            Success(texture) | Suboptimal(texture) => texture,
+            Timeout | Occluded | Outdated => return Ok(false),
+            Lost => {
+                self.surface = self.instance.create_surface(self.window.clone()).map_err(failed)?;
+                return Ok(false);
+            }
+            Validation => return Err(failed("its surface gives no texture").into()),
+        };
+        let view = texture.texture.create_view(&Default::default());
+        let target =
+            Target::new(&view, self.format).scale_factor(self.window.scale_factor() as f32).samples(settings.samples);
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let drawn = self.renderer.draw(scene, &mut encoder, &target);
+        self.gpu.queue.submit([encoder.finish()]);
+        self.window.pre_present_notify();
+        self.gpu.queue.present(texture);
+        match drawn {
+            Err(error) if self.renderer.stats().passes == 0 => return Err(error.into()),
+            Err(error) if tracing::dispatcher::has_been_set() => tracing::error!("{error}"),
+            Err(error) => eprintln!("{error}"),
+            Ok(()) => {}
+        }
+        Ok(true)
+    }
+}
