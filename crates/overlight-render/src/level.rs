@@ -1,7 +1,7 @@
 //! Keeps the level's art near a view on the GPU. While the view stays in that area, a level costs the CPU nothing.
 
 use glam::Vec2;
-use overlight_scene::{Blend, Rect, Revision, Technique, level::Layer};
+use overlight_scene::{Blend, Color, Rect, Revision, Technique, level::Layer};
 
 use crate::{
     RenderError,
@@ -83,6 +83,9 @@ impl LevelCache {
                 let finish = finish_in(layer, *encoder.materials.finish(piece.material));
                 let mut encoded = encoder.encode(&piece.art, &finish, piece.height() > 0.0);
                 encoded.record.set_parallax(layer.parallax);
+                if scene.level().tints_like_tiled && layer.tint != Color::WHITE {
+                    encoded.record.set_bleached();
+                }
                 if has_core(&encoded) {
                     encoded.record.set_has_core();
                 }

@@ -61,10 +61,17 @@ impl Loader<'_> {
                 around.blend
             }
         };
+        let tint = match element.get("tintcolor") {
+            Some(text) if !text.starts_with('#') => {
+                self.note(element, format!("the tint `{text}` has no `#`, so it is ignored, as it is in Tiled"));
+                None
+            }
+            _ => element.color("tintcolor")?,
+        };
         Ok(Layer {
             visible: around.visible && element.flag("visible")?.unwrap_or(true),
             opacity: around.opacity * element.number("opacity")?.unwrap_or(1.0).clamp(0.0, 1.0),
-            tint: around.tint.tinted(element.color("tintcolor")?.unwrap_or(Color::WHITE)),
+            tint: around.tint.tinted(tint.unwrap_or(Color::WHITE)),
             offset: around.offset + offset,
             parallax: around.parallax * element.pair("parallaxx", "parallaxy", 1.0)?,
             posture: properties::posture(element, &properties)?.or(around.posture),

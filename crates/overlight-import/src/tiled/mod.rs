@@ -65,6 +65,7 @@ pub fn import(source: &dyn Source, path: &Path) -> Result<Imported, LoadError> {
     scene.set_level(Level {
         parallax_origin: screen_origin + map.pair("parallaxoriginx", "parallaxoriginy", 0.0)?,
         background: map.color("backgroundcolor")?,
+        tints_like_tiled: true,
         class: map.class(),
         properties: properties::of(&map)?,
         ..Level::new(grid)
@@ -86,7 +87,7 @@ pub fn import(source: &dyn Source, path: &Path) -> Result<Imported, LoadError> {
 
     let Loader { mut scene, notes, .. } = loader;
     let cells = if map.flag("infinite")?.unwrap_or(false) { chunk_bounds(scene.level()) } else { [IVec2::ZERO, size] };
-    scene.level_mut().editor_frame = Some(frame(&scene, cells));
+    scene.level_mut().editor_frame = Some(frame(scene.level(), cells));
     Ok(Imported { scene, notes })
 }
 
@@ -130,23 +131,9 @@ fn chunk_bounds(level: &Level) -> [IVec2; 2] {
     bounds.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or([IVec2::ZERO, IVec2::ONE])
 }
 
-/// What Tiled exports: the cells, grown to hold the image layers, and then by the offsets of the tile layers.
-fn frame(scene: &Scene, [min, max]: [IVec2; 2]) -> Rect {
-    let mut frame = scene.level().grid.frame_of(min, max);
-    let mut offsets = Rect::default();
-    for layer in &scene.level().layers {
-        match layer.content {
-            Content::Tiles(_) => offsets = offsets.union(Rect { min: layer.offset.floor(), max: layer.offset.ceil() }),
-            Content::Backdrop(Some(backdrop)) => {
-                let corner = backdrop.corner + layer.offset;
-                let (min, max) = (corner.floor(), (corner + scene.size_of(backdrop.image.into())).ceil());
-                frame = frame.union(Rect {
-                    min: Vec2::select(backdrop.repeats, frame.min, min),
-                    max: Vec2::select(backdrop.repeats, frame.max, max),
-                });
-            }
-            _ => {}
-        }
-    }
-    Rect { min: frame.min + offsets.min, max: frame.max + offsets.max }
+/// What Tiled exports: the cells, grown by the layers' offsets.
+fn frame(level: &Level, [min, max]: [IVec2; 2]) -> Rect {
+    let cells = level.grid.frame_of(min, max);
+    let offsets = Rect::around(level.layers.iter().map(|layer| layer.offset).chain([Vec2::ZERO]));
+    Rect { min: cells.min + offsets.min.floor(), max: cells.max + offsets.max.ceil() }
 }

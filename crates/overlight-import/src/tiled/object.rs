@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use glam::{Vec2, vec2};
-use overlight_scene::level::{Object, Shape};
+use glam::{DVec2, Vec2, dvec2, vec2};
+use overlight_scene::level::{GridShape, Object, Shape};
 
 use super::{Loader, element::Element, properties, tileset::Numbering};
 use crate::LoadError;
@@ -30,6 +30,23 @@ impl Loader<'_> {
         let template = Some(Rc::new(self.object_over(None, &numbering, object)?));
         self.template_files.insert(path, template.clone());
         Ok(template)
+    }
+
+    /// Tiled rounds art to pixels in double precision. A position that falls a hair short of a half pixel there must
+    /// still do so in single precision.
+    fn position_of_art(&self, element: &Element) -> Result<Vec2, LoadError> {
+        const HAIR: f32 = 1.0 / 256.0;
+        let (grid, position) = (self.scene.level().grid, element.pair("x", "y", 0.0)?);
+        let mut exact = DVec2::from_array(
+            ["x", "y"].map(|name| element.get(name).and_then(|text| text.parse().ok()).unwrap_or(0.0)),
+        );
+        if grid.shape == GridShape::Isometric {
+            let cell = exact / f64::from(grid.cell_size.y);
+            exact = dvec2(cell.x - cell.y, cell.x + cell.y) * grid.cell_size.as_dvec2() / 2.0;
+        }
+        let short_by = 0.5 - (exact - exact.floor());
+        let is_a_hair_short = short_by.cmpgt(DVec2::ZERO) & short_by.cmplt(DVec2::splat(HAIR.into()));
+        Ok(position - grid.projection().unproject(Vec2::from(is_a_hair_short) * HAIR).truncate())
     }
 
     /// What the element says, over what its template does.
@@ -59,7 +76,7 @@ impl Loader<'_> {
             id: element.whole("id")?.unwrap_or(0),
             name: element.get("name").map_or(base.name, Into::into),
             class: classes.into_iter().find(|class| !class.is_empty()).unwrap_or_default(),
-            position: element.pair("x", "y", 0.0)?,
+            position: if kind.is_some() { self.position_of_art(element)? } else { element.pair("x", "y", 0.0)? },
             size: Vec2::select(size.cmpeq(Vec2::ZERO), tile_size, size),
             rotation: element.number("rotation")?.map_or(base.rotation, |degrees| (degrees % 360.0).to_radians()),
             visible: element.flag("visible")?.unwrap_or(base.visible),

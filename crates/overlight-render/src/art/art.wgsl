@@ -121,6 +121,11 @@ fn fragment(in: Varyings) -> shade::Output {
         fragment.color = vec4f();
     }
 #endif
+#ifdef LEVEL
+    if (flags & place::BLEACHED) != 0u {
+        fragment.color = vec4f((fragment.color.rgb + 1.0 - fragment.color.a) * fragment.color.a, fragment.color.a);
+    }
+#endif
 #ifdef CUSTOM
     let at = picture_at(in.position.xy);
     let height = clamp(in.rise.x - at.y, in.rise.y, in.rise.z);

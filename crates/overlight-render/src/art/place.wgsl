@@ -40,6 +40,8 @@ struct Style {
 
 const REVEALS_SHIFT: u32 = 8u;
 const ZONE_SHIFT: u32 = 14u;
+// Tiled tints an image by laying it on white and cutting it out again, which lightens its soft texels.
+const BLEACHED: u32 = 0x10000u;
 const HAS_TOP: u32 = 0x20000u;
 const HAS_TOES: u32 = 0x40000u;
 // The quad reaches beyond the image, where it must be clear rather than repeat the edge.

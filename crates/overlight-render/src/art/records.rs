@@ -54,6 +54,7 @@ pub struct StyleRecord {
 mod flags {
     pub const REVEALS_SHIFT: u32 = 8;
     pub const ZONE_SHIFT: u32 = 14;
+    pub const BLEACHED: u32 = 1 << 16;
     pub const HAS_TOP: u32 = 1 << 17;
     pub const HAS_TOES: u32 = 1 << 18;
     pub const OVERSHOOTS: u32 = 1 << 19;
@@ -70,6 +71,10 @@ fn stature_code(height: f32) -> u32 {
 impl StyleRecord {
     pub fn set_parallax(&mut self, parallax: Vec2) {
         self.parallax_lag = 1.0 - parallax;
+    }
+
+    pub fn set_bleached(&mut self) {
+        self.flags |= flags::BLEACHED;
     }
 
     pub fn set_silhouette(&mut self, silhouette: Silhouette, stature: f32) {

@@ -96,16 +96,18 @@ impl Layout<'_> {
         cells.sort_by_key(|&(cell, ..)| grid.draw_key(cell));
 
         let mut same_everywhere = FxHashMap::<Tile, usize>::default();
-        let mut by_stand = FxHashMap::<(Tile, StanceKind, u32), usize>::default();
+        let mut by_stand = FxHashMap::<(Tile, StanceKind, [u32; 2]), usize>::default();
         for (cell, tile, corner) in cells {
             let piece = if let Some(&piece) = same_everywhere.get(&tile) {
                 piece
             } else {
                 let Some(kind) = scene.level.kind(tile) else { continue };
                 let (stand, depends_on_neighbours) = scene.stand_of_tile(Stone { layer: self.index, cell, tile }, kind);
-                let piece = *by_stand.entry((tile, stand.stance, stand.foot.y.to_bits())).or_insert_with(|| {
-                    self.define(kind.look, scene.corner_from_texel(tile, kind), Color::WHITE, kind.material, stand)
-                });
+                let piece = *by_stand
+                    .entry((tile, stand.stance, [stand.foot.y, stand.reveals_up_to].map(f32::to_bits)))
+                    .or_insert_with(|| {
+                        self.define(kind.look, scene.corner_from_texel(tile, kind), Color::WHITE, kind.material, stand)
+                    });
                 if !depends_on_neighbours {
                     same_everywhere.insert(tile, piece);
                 }

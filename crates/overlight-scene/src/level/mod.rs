@@ -44,6 +44,8 @@ pub struct Level {
     pub editor_frame: Option<Rect>,
     /// The point of picture space at which, in the middle of the view, parallax layers are where the editor has them.
     pub parallax_origin: Vec2,
+    /// A layer's tint also bleaches its soft texels, as it does in Tiled. Default false.
+    pub tints_like_tiled: bool,
     /// The background colour that the editor shows. It is drawn only if given to [`Scene::background`].
     pub background: Option<Color>,
     /// The class given in the editor.

@@ -57,7 +57,7 @@ impl Mosaics<'_> {
             || self.is_solid(stone)
     }
 
-    fn is_solid(&self, stone: Stone) -> bool {
+    pub fn is_solid(&self, stone: Stone) -> bool {
         let level = self.scene.level();
         let middle = level.grid.cell_middle(stone.cell) + level.layers[stone.layer].offset;
         level.kind(stone.tile).is_some_and(|kind| !kind.collision.is_empty())
@@ -105,9 +105,8 @@ impl Mosaics<'_> {
 /// solid wherever it is. Tiles with no outline of their own might be paving, and do not.
 pub(crate) fn find_often_solid(scene: &Scene, survey: &Survey) -> Vec<bool> {
     let (level, mosaics) = (scene.level(), Mosaics { scene, survey });
-    let has_collision =
-        level.layers.iter().any(|layer| layer.collision) || level.objects().any(|object| object.is("collision"));
-    if !level.grid.is_square_on() || !has_collision {
+
+    if !level.grid.is_square_on() || !survey.has_collision {
         return Vec::new();
     }
     #[derive(Clone, Copy, Default)]

@@ -179,11 +179,18 @@ impl Scene {
         let meets_neighbour = body.min.x <= RISE || body.max.x >= cell.x - RISE;
         let is_wall = is_within_cell && meets_neighbour && fill >= 0.6;
         let guess = rises.then_some(if is_wall { StanceKind::Block } else { StanceKind::Upright });
-        let stand = match posture.stance.or(guess.filter(|_| !self.survey().named_above[stone.layer])) {
-            Some(stance) => Stand { face: grid.cell_face(), ..Stand::new(stance, posture).on(middle, body.min.y) },
-            None => self.lying(stone.layer, posture),
+        let Some(stance) = posture.stance.or(guess.filter(|_| !self.survey().named_above[stone.layer])) else {
+            return (self.lying(stone.layer, posture), false);
         };
-        (stand, false)
+        // A clump spreads over its cell, so its highest texels belong to stems behind the middle.
+        let mut stand =
+            Stand { face: grid.cell_face(), ..Stand::new(stance, posture).on(middle, body.min.y + cell.y / 4.0) };
+        // What can be walked through is undergrowth, unless it is as tall as the actor.
+        let may_be_undergrowth = stance == StanceKind::Upright && self.survey().has_collision;
+        if may_be_undergrowth && !(Mosaics { scene: self, survey: self.survey() }).is_solid(stone) {
+            stand.reveals_up_to /= 2.0;
+        }
+        (stand, may_be_undergrowth)
     }
 
     /// How a tile object stands, relative to its position.

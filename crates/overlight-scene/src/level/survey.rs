@@ -7,6 +7,8 @@ use crate::{Rect, Scene};
 #[derive(Clone, Debug)]
 pub(crate) struct Survey {
     pub barriers: Barriers,
+    /// Whether it has a collision layer or collision objects.
+    pub has_collision: bool,
     /// The lowest tile layer, or 0 if there is none.
     pub floor_layer: usize,
     /// The tile layers over it in which things may stand, from the bottom up.
@@ -36,6 +38,8 @@ impl Survey {
         });
         let mut survey = Self {
             barriers: Barriers::of(level),
+            has_collision: level.layers.iter().any(|layer| layer.collision)
+                || level.objects().any(|object| object.is("collision")),
             floor_layer,
             upper_layers: upper_layers.map(|(index, _)| index).collect(),
             named_above: named_above.collect(),
