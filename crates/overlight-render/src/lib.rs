@@ -18,6 +18,8 @@ mod silhouette;
 mod sprites;
 mod stats;
 mod target;
+#[cfg(test)]
+mod tests;
 mod view;
 
 pub use wgpu;

@@ -235,7 +235,7 @@ impl Pipelines {
             let write_mask = if key.writes_color() { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
             let targets = [
                 wgpu::ColorTargetState { format: key.format, blend: key.blend(), write_mask },
-                silhouette::MARK_FORMAT.into(),
+                silhouette::mark_format(key.samples).into(),
             ]
             .map(Some);
             let description = Description {

@@ -69,11 +69,18 @@ static CHECKERBOARD: LazyLock<Region> = LazyLock::new(|| {
     Region::whole(Image::from_fn(16, 16, |x, y| if (x / 4 + y / 4) % 2 == 0 { Color::MAGENTA } else { Color::BLACK }))
 });
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Images {
     pub regions: SlotMap<ImageId, Region>,
     /// Changes when an image is replaced or removed. Adding one changes nothing that was drawn.
     pub revision: Revision,
+}
+
+impl Clone for Images {
+    /// The copy will give its new images the same handles as the original does, so caches must look again.
+    fn clone(&self) -> Self {
+        Self { regions: self.regions.clone(), revision: Revision::fresh() }
+    }
 }
 
 impl Scene {

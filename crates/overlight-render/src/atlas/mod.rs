@@ -7,7 +7,7 @@ mod texels;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
-use overlight_scene::{ClipId, ImageId, Look, Opacity, Rect, Revision, Scene};
+use overlight_scene::{Clip, ClipId, ImageId, Look, Opacity, Rect, Revision, Scene};
 use rustc_hash::FxHashMap;
 
 use self::pages::{Pages, Spot};
@@ -50,7 +50,7 @@ struct Resident {
 
 pub struct Atlas {
     images: FxHashMap<ImageId, Resident>,
-    clips: FxHashMap<ClipId, Picture>,
+    clips: FxHashMap<ClipId, (Picture, Option<Clip>)>,
     pub records: GpuArray<PictureRecord>,
     free_records: Vec<u32>,
     pages: Pages,
@@ -101,7 +101,9 @@ impl Atlas {
         }
         let lost_images = self.free_records.len() > free_before;
         self.free_records.extend(
-            self.clips.extract_if(|&id, _| lost_images || scene.clip(id).is_none()).map(|(_, gone)| gone.index),
+            self.clips
+                .extract_if(|&id, (_, clip)| lost_images || scene.clip(id) != clip.as_ref())
+                .map(|(_, (gone, _))| gone.index),
         );
         self.generation += u64::from(self.free_records.len() > free_before);
     }
@@ -109,7 +111,7 @@ impl Atlas {
     pub fn picture(&mut self, context: &mut Context, scene: &Scene, look: Look) -> Picture {
         match look {
             Look::Image(image) => self.image(context, scene, image),
-            Look::Clip(clip) => self.clips.get(&clip).copied().unwrap_or_else(|| {
+            Look::Clip(clip) => self.clips.get(&clip).map(|known| known.0).unwrap_or_else(|| {
                 let opacity = scene.images_of(look).map(|image| self.image(context, scene, image).opacity).max();
                 let size = scene.size_of(look);
                 let picture = Picture {
@@ -118,7 +120,7 @@ impl Atlas {
                     bounds: Rect::at(Vec2::ZERO, size),
                     size,
                 };
-                self.clips.insert(clip, picture);
+                self.clips.insert(clip, (picture, scene.clip(clip).cloned()));
                 picture
             }),
         }
@@ -219,7 +221,7 @@ impl Atlas {
             self.stand_in(picture, checkerboard);
         }
         let clips = std::mem::take(&mut self.clips);
-        for (&clip, &picture) in &clips {
+        for (&clip, &(picture, _)) in &clips {
             let frame = self.image(context, scene, scene.image_of(clip.into(), scene.time()));
             self.stand_in(picture, frame);
         }

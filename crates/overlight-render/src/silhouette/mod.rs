@@ -8,7 +8,10 @@ use glam::UVec2;
 
 use crate::gpu::{self, Attachment, Bindings, Context, Slot};
 
-pub const MARK_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Uint;
+/// Two words either way. Whole words are faster, but cannot be multisampled.
+pub fn mark_format(samples: u32) -> wgpu::TextureFormat {
+    if samples > 1 { wgpu::TextureFormat::Rgba16Uint } else { wgpu::TextureFormat::Rg32Uint }
+}
 
 /// The nearest actor's mark, and the next one's, which only actors that cover each other need.
 pub fn layout(device: &wgpu::Device, samples: u32) -> wgpu::BindGroupLayout {
@@ -25,7 +28,7 @@ pub struct Marks {
 
 impl Marks {
     pub fn layer(&mut self, context: &mut Context, layer: usize, size: UVec2, samples: u32) -> wgpu::TextureView {
-        self.layers[layer].view(context, "marks", size, MARK_FORMAT, samples)
+        self.layers[layer].view(context, "marks", size, mark_format(samples), samples)
     }
 
     /// Binds the layers up to `last` for reading.

@@ -28,11 +28,19 @@ fn soft_mark(mark: vec2u, alpha: f32) -> vec2u {
 }
 
 fn stored(mark: vec2u) -> vec4u {
+#ifdef MULTISAMPLED
     return vec4u(mark & vec2u(0xffffu), mark >> vec2u(16u));
+#else
+    return vec4u(mark, 0u, 0u);
+#endif
 }
 
-fn loaded(halves: vec4u) -> vec2u {
-    return halves.xy | (halves.zw << vec2u(16u));
+fn loaded(texel: vec4u) -> vec2u {
+#ifdef MULTISAMPLED
+    return texel.xy | (texel.zw << vec2u(16u));
+#else
+    return texel.xy;
+#endif
 }
 
 fn is_same_actor(a: vec2u, b: vec2u) -> bool {

@@ -59,7 +59,11 @@ impl Mosaics<'_> {
 
     pub fn is_solid(&self, stone: Stone) -> bool {
         let level = self.scene.level();
-        let middle = level.grid.cell_middle(stone.cell) + level.layers[stone.layer].offset;
+        let middle = level
+            .grid
+            .projection()
+            .unproject(level.grid.cell_middle(stone.cell) + level.layers[stone.layer].offset)
+            .truncate();
         level.kind(stone.tile).is_some_and(|kind| !kind.collision.is_empty())
             || self.survey.barriers.stop(level, middle)
     }

@@ -176,7 +176,7 @@ impl Scene {
         }
 
         let is_within_cell = body.min.x >= -RISE && body.max.x <= cell.x + RISE;
-        let meets_neighbour = body.min.x <= RISE || body.max.x >= cell.x - RISE;
+        let meets_neighbour = body.min.x <= 1.0 || body.max.x >= cell.x - 1.0;
         let is_wall = is_within_cell && meets_neighbour && fill >= 0.6;
         let guess = rises.then_some(if is_wall { StanceKind::Block } else { StanceKind::Upright });
         let Some(stance) = posture.stance.or(guess.filter(|_| !self.survey().named_above[stone.layer])) else {

@@ -1,0 +1,148 @@
+//! Each command, on files made here.
+
+use std::{fs, process::Command};
+
+use image::AnimationDecoder;
+use libtest_mimic::Trial;
+use overlight::prelude::*;
+use tempfile::TempDir;
+
+use crate::{program, read_image, render, succeeds, trial};
+
+pub fn trials() -> Vec<Trial> {
+    vec![
+        trial("render_crops_hides_and_stands_the_hero", render_crops_hides_and_stands_the_hero),
+        trial("render_runs_the_clock_and_writes_gifs", render_runs_the_clock_and_writes_gifs),
+        trial("check_lists_layers_and_guesses", check_lists_layers_and_guesses),
+        trial("a_failure_says_why_and_spares_the_output", a_failure_says_why_and_spares_the_output),
+        trial("with_no_display_the_showcase_is_a_picture", with_no_display_the_showcase_is_a_picture)
+            .with_ignored_flag(!cfg!(target_os = "linux")),
+        trial("every_workload_takes_few_draws", every_workload_takes_few_draws),
+    ]
+}
+
+/// A floor that turns from green to yellow after 80 ms, and a blue wall from (32, 16) to (48, 64).
+fn level() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, height, color) in [("green", 16, Color::GREEN), ("yellow", 16, Color::YELLOW), ("wall", 48, Color::BLUE)]
+    {
+        overlight::encode_png(
+            &Image::filled(16, height, color),
+            fs::File::create(folder.path().join(format!("{name}.png"))).unwrap(),
+        )
+        .unwrap();
+    }
+    let (floor, walls) = ("1,".repeat(16), "0,".repeat(14) + "3,0");
+    let map = format!(
+        r#"<map orientation="orthogonal" width="4" height="4" tilewidth="16" tileheight="16"><tileset firstgid="1" name="parts">
+        <tile id="0"><image source="green.png"/><animation><frame tileid="0" duration="80"/><frame tileid="1" duration="80"/></animation></tile>
+        <tile id="1"><image source="yellow.png"/></tile><tile id="2"><image source="wall.png"/></tile></tileset>
+        <layer name="floor" width="4" height="4"><data encoding="csv">{floor}</data></layer>
+        <layer name="walls" width="4" height="4"><data encoding="csv">{walls}</data></layer></map>"#
+    );
+    fs::write(folder.path().join("map.tmx"), map).unwrap();
+    folder
+}
+
+fn render_crops_hides_and_stands_the_hero() {
+    let folder = level();
+    let map = folder.path().join("map.tmx");
+    let whole =
+        Image::from_fn(64, 64, |x, y| if (32..48).contains(&x) && y >= 16 { Color::BLUE } else { Color::GREEN });
+    assert_eq!(render(&map, &[]), whole);
+    assert_eq!(render(&map, &["--crop", "30,10,8,9"]), whole.cropped(30, 10, 8, 9));
+    assert_eq!(render(&map, &["--zoom", "2"]), Image::from_fn(128, 128, |x, y| whole.get(x / 2, y / 2)));
+    assert_eq!(render(&map, &["--hide", "Walls"]), Image::filled(64, 64, Color::GREEN));
+
+    let in_the_open = render(&map, &["--hero", "32,50", "--hide", "walls"]);
+    let half_hidden = Image::from_fn(64, 64, |x, y| match in_the_open.get(x, y) {
+        Color::GREEN => whole.get(x, y),
+        own => {
+            if x >= 32 {
+                Color::MAGENTA
+            } else {
+                own
+            }
+        }
+    });
+    assert!(half_hidden.get(34, 49) == Color::MAGENTA && half_hidden.get(34, 50) == Color::BLUE);
+    assert_eq!(render(&map, &["--hero", "32,50", "--silhouette", "#ff00ff"]), half_hidden);
+}
+
+fn render_runs_the_clock_and_writes_gifs() {
+    let folder = level();
+    assert_eq!(render(&folder.path().join("map.tmx"), &["--time", "0.1"]).get(0, 0), Color::YELLOW);
+    succeeds(program(folder.path()).args(["render", "map.tmx", "-o", "out.gif", "--frames", "5"]));
+    let gif =
+        image::codecs::gif::GifDecoder::new(std::io::Cursor::new(fs::read(folder.path().join("out.gif")).unwrap()))
+            .unwrap();
+    let reds: Vec<_> = gif.into_frames().map(|frame| frame.unwrap().buffer()[(0, 0)][0]).collect();
+    assert_eq!(reds, [0, 0, 255, 255, 0]);
+}
+
+fn without_adapter(command: &mut Command) -> &mut Command {
+    command.env("WGPU_BACKEND", "noop")
+}
+
+fn check_lists_layers_and_guesses() {
+    let expected = "map.tmx: 64x64 px, orthogonal, cells of 16x16 px\ntileset `parts`: 3 tiles\n\
+        layer `floor`: 16 tiles\n  16 ground (guessed)\nlayer `walls`: 1 tiles\n  1 block (guessed)\n";
+    assert_eq!(succeeds(without_adapter(&mut program(level().path())).args(["check", "map.tmx"])), expected);
+}
+
+fn a_failure_says_why_and_spares_the_output() {
+    let folder = level();
+    fs::write(folder.path().join("out.png"), "earlier work").unwrap();
+    fs::write(folder.path().join("cut.tmx"), "<map>\n<layer").unwrap();
+    let assert_fails = |command: &mut Command, expected: &str| {
+        let output = command.output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(!output.status.success() && message.starts_with("error: ") && message.contains(expected), "{message}");
+        assert_eq!(fs::read_to_string(folder.path().join("out.png")).unwrap(), "earlier work");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 6);
+    };
+    for (arguments, expected) in [
+        ("render gone.tmx -o out.png", "gone.tmx: there is no such file"),
+        ("render cut.tmx -o out.png", "cut.tmx, line 2: the XML is broken"),
+        ("render map.tmx -o out.png --hide roof", "no layer named `roof`; its layers are: floor, walls"),
+        ("render map.tmx -o out.png --frames 3", "several frames need a name that ends in .gif"),
+        ("render map.tmx -o out.png --zoom 1000", "too large to hold in memory"),
+        ("render map.tmx -o out.gif --zoom 1000", "too large to hold in memory"),
+        ("render map.tmx -o out.png --hero 3", "write two numbers"),
+        ("render map.tmx -o gone/out.png", "cannot write gone/out.png"),
+        ("render out.png -o out.png", "it is the file that is being drawn"),
+        ("check cut.tmx", "cut.tmx, line 2"),
+    ] {
+        assert_fails(program(folder.path()).args(arguments.split(' ')), expected);
+    }
+    assert_fails(
+        without_adapter(&mut program(folder.path())).args(["render", "map.tmx", "-o", "out.png"]),
+        "mesa-vulkan-drivers",
+    );
+    if cfg!(target_os = "linux") {
+        assert_fails(program(folder.path()).args(["view", "map.tmx"]), "there is no display");
+    }
+}
+
+fn with_no_display_the_showcase_is_a_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(succeeds(&mut program(folder.path())).contains("showcase.png"));
+    let picture = read_image(&folder.path().join("showcase.png"));
+    assert!(picture.texels().contains(&Color::SKY), "the hero starts behind a house");
+    assert!(picture.texels().iter().all(|texel| texel.a == 255));
+}
+
+fn every_workload_takes_few_draws() {
+    let lines = succeeds(program(level().path()).args(["bench", "--count", "50", "--frames", "2"]));
+    let reports: Vec<serde_json::Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    for name in ["crowd", "crowd-loose", "crowd-translucent", "world", "silhouettes", "map"] {
+        let report = reports.iter().find(|report| report["workload"] == name).unwrap();
+        assert!((1..10).contains(&report["draws"].as_u64().unwrap()), "{report}");
+        assert!(
+            ["count", "frame_ms", "p99_ms", "cpu_ms", "uploaded_bytes", "gpu_bytes"]
+                .iter()
+                .all(|field| report[field].is_number()),
+            "{report}"
+        );
+    }
+}

@@ -1,0 +1,45 @@
+//! Checks that the Rust records and the WGSL structs have one layout.
+
+use std::mem::offset_of;
+
+use overlight_scene::Shader;
+
+use crate::{
+    art::{PlaceRecord, StyleRecord},
+    atlas::PictureRecord,
+    material::MaterialRecord,
+    shaders::{self, Shaders},
+    view::ViewRecord,
+};
+
+fn wgsl_layout(module: &naga::Module, name: &str) -> (Vec<(String, usize)>, usize) {
+    // The composer adds the module's name to each type's.
+    let is_named = |ty: &&naga::Type| ty.name.as_ref().is_some_and(|own| own.split("X_naga_oil").next() == Some(name));
+    match &module.types.iter().map(|(_, ty)| ty).find(is_named).unwrap_or_else(|| panic!("no struct {name}")).inner {
+        naga::TypeInner::Struct { members, span } => {
+            let offsets = members.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize));
+            (offsets.filter(|(name, _)| name != "padding").collect(), *span as usize)
+        }
+        other => panic!("{name} is {other:?}"),
+    }
+}
+
+macro_rules! assert_layout {
+    ($module:expr, $name:literal, $record:ty: $($field:ident),+) => {
+        let rust = (vec![$((stringify!($field).to_owned(), offset_of!($record, $field))),+], size_of::<$record>());
+        assert_eq!(wgsl_layout($module, $name), rust, $name);
+    };
+}
+
+#[test]
+fn records_match_their_shaders() {
+    let custom = Shader::new("plain", include_str!("material/plain.wgsl"));
+    let module = &Shaders::new().compose(shaders::ART, Some(&custom), &["LIT"]).unwrap();
+    assert_layout!(module, "Place", PlaceRecord: position, style_and_rank);
+    assert_layout!(module, "Style", StyleRecord: basis, offset, tint, picture, flags, face_nearness, mark, apex_x, inset,
+        slopes, parallax_lag, height, material, params);
+    assert_layout!(module, "Picture", PictureRecord: bounds, atlas_min, atlas_size, page, has_diamond, diamond, size);
+    assert_layout!(module, "Material", MaterialRecord: params, images, margin);
+    assert_layout!(module, "View", ViewRecord: picture_from_ground, ground_from_picture, origin, picture_origin,
+        origin_px, size_px, parallax_shift, zoom, snaps, ambient, time, farthest, steps_per_unit);
+}

@@ -1,0 +1,108 @@
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use overlight::{Gpu, prelude::*};
+
+pub const SIZE: u32 = 256;
+
+/// With no adapter every picture test fails, with the message that says what to install.
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap_or_else(|error| panic!("{error}")));
+
+/// One renderer draws most scenes, which saves compiling its shaders again and tests that it forgets the last scene.
+static SHARED: LazyLock<Mutex<Headless>> = LazyLock::new(|| Mutex::new(fresh()));
+
+pub fn fresh() -> Headless {
+    Headless::on(&GPU)
+}
+
+pub fn shoot_with(scene: &Scene, size: impl Into<UVec2>, samples: u32) -> Image {
+    let (mut shared, size) = (SHARED.lock().unwrap_or_else(PoisonError::into_inner), size.into());
+    shared.samples = samples;
+    shared.picture(scene, size.x, size.y).unwrap()
+}
+
+pub fn shoot(scene: &Scene) -> Image {
+    shoot_with(scene, (SIZE, SIZE), 1)
+}
+
+/// A black scene in which the world's x and y are the picture's pixels.
+pub fn stage() -> Scene {
+    let mut scene = Scene::new();
+    scene.background = Color::BLACK;
+    scene.camera.show_from(Vec2::ZERO, UVec2::splat(SIZE));
+    scene
+}
+
+pub fn plain(scene: &mut Scene, width: u32, height: u32, color: Color) -> ImageId {
+    scene.add(Image::filled(width, height, color))
+}
+
+pub fn masked(width: u32, height: u32, color: Color, is_inside: impl Fn(u32, u32) -> bool) -> Image {
+    Image::from_fn(width, height, |x, y| if is_inside(x, y) { color } else { Color::CLEAR })
+}
+
+/// No two texels alike.
+pub fn unique(width: u32, height: u32) -> Image {
+    Image::from_fn(width, height, |x, y| {
+        Color::rgb((x * 255 / width) as u8, (y * 255 / height) as u8, 40 + (x + y) as u8 % 2 * 200)
+    })
+}
+
+pub fn within(x: u32, y: u32, [left, top, width, height]: [u32; 4]) -> bool {
+    (left..left + width).contains(&x) && (top..top + height).contains(&y)
+}
+
+/// `top` blended over an opaque colour, as a paint program does it.
+pub fn over(top: Color, under: Color) -> Color {
+    under.mix(Color { a: 255, ..top }, f32::from(top.a) / 255.0)
+}
+
+pub fn difference(a: Color, b: Color) -> u8 {
+    a.premultiplied().into_iter().zip(b.premultiplied()).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0)
+}
+
+pub fn count(picture: &Image, color: Color) -> usize {
+    picture.texels().iter().filter(|&&texel| texel == color).count()
+}
+
+pub fn bounds_of(picture: &Image, is_wanted: impl Fn(Color) -> bool) -> Rect {
+    let width = picture.size().x as usize;
+    let found = picture.texels().iter().enumerate().filter(|(_, texel)| is_wanted(**texel));
+    found
+        .fold(Rect::NOTHING, |bounds, (i, _)| bounds.union(Rect::new((i % width) as f32, (i / width) as f32, 1.0, 1.0)))
+}
+
+/// Leaves a picture where it can be looked at, and says where.
+pub fn keep(picture: &Image, label: &str) -> String {
+    let test = std::thread::current().name().unwrap_or("test").replace("::", "-");
+    let path = format!("{}/{test}.{label}.png", env!("CARGO_TARGET_TMPDIR"));
+    overlight::encode_png(picture, std::fs::File::create(&path).unwrap()).unwrap();
+    path
+}
+
+#[track_caller]
+pub fn assert_close(found: Color, expected: Color, tolerance: u8) {
+    assert!(difference(found, expected) <= tolerance, "found {found:?}, expected {expected:?}");
+}
+
+/// Checks each pixel for which `expected` has an answer.
+#[track_caller]
+pub fn assert_pixels<C: Into<Option<Color>>>(picture: &Image, tolerance: u8, expected: impl Fn(u32, u32) -> C) {
+    let size = picture.size();
+    let wanted = Image::from_fn(size.x, size.y, |x, y| expected(x, y).into().unwrap_or(picture.get(x, y)));
+    let pixels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| (x, y)));
+    let wrong: Vec<_> = pixels.filter(|&(x, y)| difference(picture.get(x, y), wanted.get(x, y)) > tolerance).collect();
+    if let Some(&(x, y)) = wrong.first() {
+        let (found, expected) = (picture.get(x, y), wanted.get(x, y));
+        let files = [keep(picture, "found"), keep(&wanted, "expected")];
+        panic!(
+            "{} pixels are wrong, first ({x}, {y}): found {found:?}, expected {expected:?}; see {files:?}",
+            wrong.len()
+        );
+    }
+}
+
+#[track_caller]
+pub fn assert_same(picture: &Image, expected: &Image, tolerance: u8) {
+    assert_eq!(picture.size(), expected.size());
+    assert_pixels(picture, tolerance, |x, y| expected.get(x, y));
+}

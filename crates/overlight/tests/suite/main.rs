@@ -1,0 +1,14 @@
+//! The library's tests, in one binary that shares one device.
+
+mod animation;
+mod atlas;
+mod cameras;
+mod harness;
+mod levels;
+mod order;
+mod random_scenes;
+mod silhouettes;
+mod sprites;
+mod targets;
+mod tiled;
+mod tiled_errors;
