@@ -8,7 +8,10 @@ mod tiled;
 
 use std::path::Path;
 
-use overlight_scene::{ImageId, Scene, Shader, ShaderId, Sprite};
+use overlight_scene::{
+    ImageId, Scene, Shader, ShaderId, Sprite,
+    canvas::{Font, FontId},
+};
 
 pub use self::{
     error::{LoadError, Place},
@@ -70,6 +73,14 @@ pub trait LoadInto {
     /// Like [`Self::load_image`], from any source.
     fn load_image_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<ImageId, LoadError>;
 
+    /// Loads a TrueType or OpenType font.
+    fn load_font(&mut self, path: impl AsRef<Path>) -> Result<FontId, LoadError> {
+        self.load_font_from(&FileSystem, path)
+    }
+
+    /// Like [`Self::load_font`], from any source.
+    fn load_font_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<FontId, LoadError>;
+
     /// Loads a WGSL surface function.
     fn load_shader(&mut self, path: impl AsRef<Path>) -> Result<ShaderId, LoadError> {
         self.load_shader_from(&FileSystem, path)
@@ -80,6 +91,11 @@ pub trait LoadInto {
 }
 
 impl LoadInto for Scene {
+    fn load_font_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<FontId, LoadError> {
+        let path = path.as_ref();
+        Ok(self.add(Font::new(source::read(source, path)?.into_owned()).map_err(|cause| LoadError::new(path, cause))?))
+    }
+
     fn load_image_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<ImageId, LoadError> {
         Ok(self.add(images::read(source, path.as_ref())?))
     }

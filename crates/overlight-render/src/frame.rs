@@ -5,6 +5,7 @@ use glam::UVec2;
 use crate::{
     BatchEnd,
     art::{Mix, Run},
+    canvas::CanvasRuns,
     gpu::{Attachment, Context, Pass},
     level::LevelCache,
     pipelines::{Features, Key, Pipelines, Step},
@@ -27,6 +28,8 @@ pub struct Groups {
     pub level: wgpu::BindGroup,
     pub sprites: wgpu::BindGroup,
     pub quad_indices: wgpu::Buffer,
+    /// The group and the indices of the canvas in the world and on the screen, once anything was drawn there.
+    pub canvases: [Option<(wgpu::BindGroup, wgpu::Buffer)>; 2],
 }
 
 pub struct Frame<'a> {
@@ -62,8 +65,14 @@ enum Depth {
 }
 
 impl Frame<'_> {
-    /// `sprite_pixels` holds every sprite, and is `None` if there are none in view.
-    pub fn record(mut self, level: &LevelCache, sprites: &Batches, sprite_pixels: Option<[UVec2; 2]>) {
+    /// `sprite_pixels` holds every sprite and stroke in the world, and is `None` if there are none in view.
+    pub fn world(
+        &mut self,
+        level: &LevelCache,
+        sprites: &Batches,
+        canvas: &CanvasRuns,
+        sprite_pixels: Option<[UVec2; 2]>,
+    ) {
         // The level is painted in its editor's order, with no depth, so that it looks exactly as it does there.
         if !level.paint.is_empty() || sprite_pixels.is_none() {
             let mut pass = self.begin("level", Extras { is_last: sprite_pixels.is_none(), ..Extras::default() });
@@ -103,13 +112,26 @@ impl Frame<'_> {
             self.draw(&mut pass, Step::Sprites, &sprites.actors);
         }
         self.draw(&mut pass, Step::Sprites, &sprites.solids);
-        self.draw(&mut pass, Step::Sprites, &sprites.blended);
+        self.draw(&mut pass, Step::Strokes, &canvas.in_order);
+        self.draw_steps(&mut pass, &back_to_front(sprites, canvas));
         // Its soft texels are blended once more, over just the pixels where a sprite was drawn behind them.
         if veil {
             self.draw_as(&mut pass, Step::Presence, &sprites.blended, Some(Mix::Over));
+            let strokes = canvas.sorted.iter().map(|(_, run)| run.clone()).collect::<Vec<_>>();
+            self.draw_as(&mut pass, Step::StrokePresence, &strokes, Some(Mix::Over));
             self.draw(&mut pass, Step::Veil, &level.veil);
         }
         pass.end(&mut self.context.stats);
+    }
+
+    /// What is drawn on the screen goes over the finished picture, which has one sample a pixel.
+    pub fn screen(mut self, runs: &[Run]) {
+        if !runs.is_empty() || self.background.is_some() {
+            self.samples = 1;
+            let mut pass = self.begin("screen canvas", Extras::default());
+            self.draw(&mut pass, Step::Screen, runs);
+            pass.end(&mut self.context.stats);
+        }
     }
 
     fn begin(&mut self, label: &str, extras: Extras) -> Pass {
@@ -171,34 +193,65 @@ impl Frame<'_> {
         self.draw_as(pass, step, runs, None);
     }
 
+    /// With `mix` in place of each run's own, which may let some of them merge.
     fn draw_as(&mut self, pass: &mut Pass, step: Step, runs: &[Run], mix: Option<Mix>) {
+        let mut merged = Vec::new();
+        runs.iter().for_each(|run| Run { mix: mix.unwrap_or(run.mix), ..run.clone() }.append_to(&mut merged));
+        self.draw_steps(pass, &merged.into_iter().map(|run| (step, run)).collect::<Vec<_>>());
+    }
+
+    fn draw_steps(&mut self, pass: &mut Pass, draws: &[(Step, Run)]) {
         let Self { features, format, samples, size, .. } = *self;
-        for (index, run) in runs.iter().enumerate() {
-            let key = Key { step, program: run.program, mix: mix.unwrap_or(run.mix), features, format, samples };
+        for (index, &(step, ref run)) in draws.iter().enumerate() {
+            let (geometry, indices) = match &self.groups.canvases[usize::from(step == Step::Screen)] {
+                Some((group, indices)) if step.is_of_canvas() => (group, indices),
+                _ => (
+                    if step.is_of_level() { &self.groups.level } else { &self.groups.sprites },
+                    &self.groups.quad_indices,
+                ),
+            };
+            let key = Key { step, program: run.program, mix: run.mix, features, format, samples };
             pass.pipeline(self.pipelines.get(self.context, key));
             pass.group(0, &self.groups.view);
             pass.group(1, &self.groups.atlas);
-            pass.group(2, if step.is_of_level() { &self.groups.level } else { &self.groups.sprites });
+            pass.group(2, geometry);
             if key.reads_marks() {
-                let last = usize::from(features.actors_cover && step != Step::NextMarks);
-                pass.group(
-                    3,
-                    &self.attachments.marks.group(
-                        self.context,
-                        self.pipelines.layouts.marks(samples),
-                        last,
-                        size,
-                        samples,
-                    ),
+                let (layout, last) = (
+                    self.pipelines.layouts.marks(samples),
+                    usize::from(features.actors_cover && step != Step::NextMarks),
                 );
+                pass.group(3, &self.attachments.marks.group(self.context, layout, last, size, samples));
             }
-            let ended_by = match runs.get(index + 1) {
+            let ended_by = match draws.get(index + 1) {
                 None => BatchEnd::EndOfStep,
-                Some(next) if next.program.shader != run.program.shader => BatchEnd::Shader,
-                Some(next) if next.program.filter != run.program.filter => BatchEnd::Filter,
+                Some((next, _)) if *next != step => BatchEnd::VertexFormat,
+                Some((_, next)) if next.program.shader != run.program.shader => BatchEnd::Shader,
+                Some((_, next)) if next.program.filter != run.program.filter => BatchEnd::Filter,
                 Some(_) => BatchEnd::Blend,
             };
-            pass.draw_indexed(step.name(), &self.groups.quad_indices, run.quads.start * 6..run.quads.end * 6, ended_by);
+            pass.draw_indexed(step.name(), indices, run.indices.clone(), ended_by);
         }
     }
+}
+
+/// Slots the blended strokes in among the blended sprites.
+fn back_to_front(sprites: &Batches, canvas: &CanvasRuns) -> Vec<(Step, Run)> {
+    let (mut draws, mut waiting) = (Vec::<(Step, Run)>::new(), sprites.blended.iter().cloned().peekable());
+    for (key, strokes) in &canvas.sorted {
+        let stop = sprites.index_after(*key);
+        while let Some(run) = waiting.next_if(|run| run.indices.end <= stop) {
+            draws.push((Step::Sprites, run));
+        }
+        if let Some(run) = waiting.peek_mut().filter(|run| run.indices.start < stop) {
+            draws.push((
+                Step::Sprites,
+                Run { indices: std::mem::replace(&mut run.indices.start, stop)..stop, ..run.clone() },
+            ));
+        }
+        if !draws.last_mut().is_some_and(|(step, last)| *step == Step::Strokes && last.absorb(strokes)) {
+            draws.push((Step::Strokes, strokes.clone()));
+        }
+    }
+    draws.extend(waiting.map(|run| (Step::Sprites, run)));
+    draws
 }

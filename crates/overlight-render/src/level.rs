@@ -113,7 +113,7 @@ impl LevelCache {
         }
         if quads.len() > QuadIndices::most(encoder.context) {
             encoder.context.report(RenderError::TooMany { what: "tiles", limit: most });
-            quads.truncate(self.paint.last().map_or(0, |run| run.quads.end as usize));
+            quads.truncate(self.paint.last().map_or(0, |run| run.indices.end as usize / 6));
             (self.cover, self.veil) = Default::default();
         }
         self.buffers.styles.assign(&pieces.iter().map(|piece| piece.record).collect::<Vec<_>>());

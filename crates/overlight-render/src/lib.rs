@@ -4,6 +4,7 @@
 
 mod art;
 mod atlas;
+mod canvas;
 mod error;
 mod frame;
 mod gpu;
@@ -14,6 +15,7 @@ mod pipelines;
 mod present;
 mod renderer;
 mod shaders;
+mod shot;
 mod silhouette;
 mod sprites;
 mod stats;
@@ -29,5 +31,5 @@ pub use self::{
     headless::{Gpu, Headless},
     renderer::Renderer,
     stats::{Batch, BatchEnd, Stats},
-    target::Target,
+    target::{Showing, Target},
 };

@@ -6,6 +6,7 @@ use wgpu::{BlendComponent, BlendFactor, BlendState, ShaderStages};
 
 use crate::{
     art::{self, Mix, Program},
+    canvas,
     gpu::{self, Context, Slot},
     shaders::{self, Shaders},
     silhouette,
@@ -23,6 +24,9 @@ pub enum Step {
     Sprites,
     Presence,
     Veil,
+    Strokes,
+    StrokePresence,
+    Screen,
 }
 
 impl Step {
@@ -33,13 +37,23 @@ impl Step {
             Self::SoftMarks | Self::NearestMarks | Self::NextMarks => "marks",
             Self::Cover => "level cover",
             Self::Sprites => "sprites",
-            Self::Presence => "soft presence",
+            Self::Presence | Self::StrokePresence => "soft presence",
+            Self::Strokes => "canvas",
+            Self::Screen => "screen canvas",
             Self::Veil => "level veil",
         }
     }
 
     fn writes_mark(self) -> bool {
         matches!(self, Self::Actors | Self::SoftMarks | Self::NearestMarks | Self::NextMarks)
+    }
+
+    pub fn is_of_canvas(self) -> bool {
+        matches!(self, Self::Strokes | Self::StrokePresence | Self::Screen)
+    }
+
+    fn is_presence(self) -> bool {
+        matches!(self, Self::Presence | Self::StrokePresence)
     }
 
     pub fn is_of_level(self) -> bool {
@@ -80,11 +94,11 @@ impl Key {
         let Features { lit, marks, patterns, actors_cover, veil } = self.features;
         let marks = marks && self.shows_marks();
         let features = Features {
-            lit: lit && self.writes_color(),
+            lit: lit && self.writes_color() && self.step != Step::Screen,
             marks,
             patterns: patterns && marks,
             actors_cover: actors_cover && marks,
-            veil: veil && self.step != Step::Paint,
+            veil: veil && !matches!(self.step, Step::Paint | Step::Screen),
         };
         Self { features, ..self }
     }
@@ -100,9 +114,9 @@ impl Key {
 
     fn writes_color(self) -> bool {
         match self.step {
-            Step::Paint | Step::Actors | Step::Sprites | Step::Veil => true,
+            Step::Paint | Step::Actors | Step::Sprites | Step::Veil | Step::Strokes | Step::Screen => true,
             Step::Cover => self.features.marks,
-            Step::SoftMarks | Step::NearestMarks | Step::NextMarks | Step::Presence => false,
+            Step::SoftMarks | Step::NearestMarks | Step::NextMarks | Step::Presence | Step::StrokePresence => false,
         }
     }
 
@@ -129,7 +143,8 @@ impl Key {
             ),
             (step == Step::Cover, "STEP_COVER"),
             (step == Step::Sprites, "STEP_SPRITES"),
-            (step == Step::Presence, "STEP_PRESENCE"),
+            (step.is_presence(), "STEP_PRESENCE"),
+            (step == Step::Screen, "SCREEN"),
             (step == Step::Veil, "STEP_VEIL"),
             (step.writes_mark(), "WRITES_MARK"),
             (step.writes_mark() && step != Step::Actors, "SOFT_MARK"),
@@ -157,12 +172,13 @@ impl Key {
 
     fn depth_stencil(self) -> Option<wgpu::DepthStencilState> {
         use wgpu::{CompareFunction, StencilOperation};
-        let writes_depth =
-            !self.mix.is_blended() || matches!(self.step, Step::Presence | Step::NearestMarks | Step::NextMarks);
+        let writes_depth = !self.mix.is_blended()
+            || self.step.is_presence()
+            || matches!(self.step, Step::NearestMarks | Step::NextMarks);
         let face = match self.step {
-            Step::Paint => return None,
+            Step::Paint | Step::Screen => return None,
             Step::Veil => wgpu::StencilFaceState { compare: CompareFunction::Equal, ..Default::default() },
-            Step::Actors | Step::Sprites | Step::Presence if writes_depth => {
+            Step::Actors | Step::Sprites | Step::Strokes | Step::Presence | Step::StrokePresence if writes_depth => {
                 wgpu::StencilFaceState { pass_op: StencilOperation::Replace, ..Default::default() }
             }
             _ => wgpu::StencilFaceState::IGNORE,
@@ -183,6 +199,7 @@ pub struct Layouts {
     pub view: wgpu::BindGroupLayout,
     pub atlas: wgpu::BindGroupLayout,
     pub art: wgpu::BindGroupLayout,
+    pub canvas: wgpu::BindGroupLayout,
     /// Without and with multisampling.
     marks: [wgpu::BindGroupLayout; 2],
 }
@@ -200,6 +217,7 @@ impl Layouts {
             view: gpu::layout(device, "view", &[(both, Slot::Uniform)]),
             atlas: gpu::layout(device, "atlas", &atlas),
             art: art::layout(device),
+            canvas: canvas::layout(device),
             marks: [1, 4].map(|samples| silhouette::layout(device, samples)),
         }
     }
@@ -229,9 +247,11 @@ impl Pipelines {
     pub fn get(&mut self, context: &mut Context, key: Key) -> &wgpu::RenderPipeline {
         let key = key.reduced();
         self.made.entry(key).or_insert_with(|| {
-            let module = self.shaders.module(context, shaders::ART, key.program.shader, &key.defs());
-            let Layouts { view, atlas, art, .. } = &self.layouts;
-            let groups = [view, atlas, art, self.layouts.marks(key.samples)];
+            let Layouts { view, atlas, art, canvas, .. } = &self.layouts;
+            let (entry, geometry) =
+                if key.step.is_of_canvas() { (shaders::CANVAS, canvas) } else { (shaders::ART, art) };
+            let module = self.shaders.module(context, entry, key.program.shader, &key.defs());
+            let groups = [view, atlas, geometry, self.layouts.marks(key.samples)];
             let write_mask = if key.writes_color() { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
             let targets = [
                 wgpu::ColorTargetState { format: key.format, blend: key.blend(), write_mask },

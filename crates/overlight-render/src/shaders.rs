@@ -22,11 +22,15 @@ macro_rules! source {
 }
 
 pub const ART: Source = source!("art/art.wgsl");
+pub const CANVAS: Source = source!("canvas/canvas.wgsl");
 pub const PRESENT: Source = source!("present/present.wgsl");
 const PLAIN: Source = source!("material/plain.wgsl");
 
+/// The name under which the surface function is imported.
+const TECHNIQUE: &str = "overlight::technique";
+
 /// Each after those that it imports.
-const MODULES: [Source; 8] = [
+const MODULES: &[Source] = &[
     source!("view.wgsl"),
     source!("light/color.wgsl"),
     source!("atlas/atlas.wgsl"),
@@ -35,6 +39,7 @@ const MODULES: [Source; 8] = [
     source!("silhouette/silhouette.wgsl"),
     source!("material/shade.wgsl"),
     source!("art/place.wgsl"),
+    source!("canvas/stroke.wgsl"),
 ];
 
 pub struct Shaders {
@@ -49,7 +54,7 @@ pub struct Shaders {
 impl Shaders {
     pub fn new() -> Self {
         let mut composer = Composer::default();
-        for Source { path, text } in MODULES {
+        for &Source { path, text } in MODULES {
             let added = composer.add_composable_module(ComposableModuleDescriptor {
                 source: text,
                 file_path: path,
@@ -73,8 +78,8 @@ impl Shaders {
             if self.versions.get(&id).is_some_and(|(seen, _)| seen == shader) {
                 continue;
             }
-            let good = match self.compose(ART, Some(shader), &["BLENDED"]) {
-                Ok(_) => {
+            let good = match self.check(shader) {
+                Ok(()) => {
                     outdated.push(id);
                     Some(shader.clone())
                 }
@@ -86,6 +91,17 @@ impl Shaders {
             self.versions.insert(id, (shader.clone(), good));
         }
         outdated
+    }
+
+    /// Finds what would keep a pipeline from being made, which wgpu would answer with a panic.
+    fn check(&mut self, shader: &Shader) -> Result<(), String> {
+        let module = self.compose(ART, Some(shader), &["BLENDED"])?;
+        let decoration = Composer::decorated_name(Some(TECHNIQUE), "");
+        let mut bound = module.global_variables.iter().filter(|(_, variable)| variable.binding.is_some());
+        if bound.any(|(_, variable)| variable.name.as_ref().is_some_and(|name| name.ends_with(&decoration))) {
+            return Err(format!("{} declares a binding of its own; use its material's images and params", shader.name));
+        }
+        Ok(())
     }
 
     /// A user's shader that has never compiled gives the plain look.
@@ -123,7 +139,11 @@ impl Shaders {
         if let Some(shader) = technique.filter(|_| !defines("surface")) {
             return Err(format!("{} has no line that starts `fn surface(fragment: Fragment) -> Surface`", shader.name));
         }
-        let implied = [(technique.is_some(), "CUSTOM"), (defines("displace"), "DISPLACE")];
+        let implied = [
+            (technique.is_some(), "CUSTOM"),
+            (technique.is_some() || defs.contains(&"LIT"), "NEEDS_WORLD"),
+            (defines("displace"), "DISPLACE"),
+        ];
         let defs = defs.iter().copied().chain(implied.into_iter().filter_map(|(is_set, def)| is_set.then_some(def)));
         let shader_defs = defs.map(|def| (def.to_owned(), ShaderDefValue::Bool(true))).collect();
         let composed =
@@ -147,7 +167,7 @@ impl Shaders {
             self.composer.add_composable_module(ComposableModuleDescriptor {
                 source: technique.source.trim_start_matches('\u{feff}'),
                 file_path: &technique.name,
-                as_name: Some("overlight::technique".into()),
+                as_name: Some(TECHNIQUE.into()),
                 ..Default::default()
             })?;
             self.loaded = Some(technique);

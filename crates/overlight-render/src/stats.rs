@@ -43,4 +43,6 @@ pub enum BatchEnd {
     Filter,
     /// What comes next blends in another way.
     Blend,
+    /// What comes next is a sprite where this was the canvas, or the other way round.
+    VertexFormat,
 }

@@ -1,6 +1,8 @@
 use glam::UVec2;
 use overlight_scene::Camera;
 
+use crate::RenderError;
+
 /// Where a frame goes, and how.
 ///
 /// An `Rgba8Unorm` or `Bgra8Unorm` view is drawn into directly. Any other format, a viewport or [`Self::over`] costs
@@ -16,12 +18,35 @@ pub struct Target<'a> {
     pub(crate) samples: u32,
     pub(crate) over: bool,
     pub(crate) id: u64,
+    pub(crate) showing: Showing,
+}
+
+/// What a [`Target`] shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Showing {
+    /// The world, and over it what was drawn on the screen.
+    #[default]
+    All,
+    /// The world alone, as one half of a split screen would.
+    World,
+    /// Only what was drawn on the screen, on a clear background.
+    Screen,
 }
 
 impl<'a> Target<'a> {
     /// All of a view of a texture's first mip level, seen by the scene's camera. `format` is the view's.
     pub fn new(view: &'a wgpu::TextureView, format: wgpu::TextureFormat) -> Self {
-        Self { view, format, viewport: None, camera: None, scale_factor: 1.0, samples: 1, over: false, id: 0 }
+        Self {
+            view,
+            format,
+            viewport: None,
+            camera: None,
+            scale_factor: 1.0,
+            samples: 1,
+            over: false,
+            id: 0,
+            showing: Showing::All,
+        }
     }
 
     /// Draws into a rectangle of pixels, and leaves the rest as it is.
@@ -49,10 +74,25 @@ impl<'a> Target<'a> {
         Self { over: true, ..self }
     }
 
+    /// Shows only the world, or only what was drawn on the screen.
+    pub fn showing(self, showing: Showing) -> Self {
+        Self { showing, ..self }
+    }
+
     /// Tells apart targets that one renderer draws in turn, such as two windows, so that each keeps its own caches.
     /// Viewports at different corners are told apart without it. It changes no picture.
     pub fn id(self, id: u64) -> Self {
         Self { id, ..self }
+    }
+
+    pub(crate) fn check(&self, device: &wgpu::Device) -> Result<(), RenderError> {
+        let format = self.format.guaranteed_format_features(device.features());
+        let is_drawable = format.allowed_usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT);
+        match self.samples {
+            1 | 4 if is_drawable && format.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE) => Ok(()),
+            1 | 4 => Err(RenderError::BadFormat(self.format)),
+            samples => Err(RenderError::BadSampleCount(samples)),
+        }
     }
 
     /// The corner and size of the pixels to draw.

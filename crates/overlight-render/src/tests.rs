@@ -7,6 +7,7 @@ use overlight_scene::Shader;
 use crate::{
     art::{PlaceRecord, StyleRecord},
     atlas::PictureRecord,
+    canvas::{SettingRecord, StrokeRecord},
     material::MaterialRecord,
     shaders::{self, Shaders},
     view::ViewRecord,
@@ -41,5 +42,10 @@ fn records_match_their_shaders() {
     assert_layout!(module, "Picture", PictureRecord: bounds, atlas_min, atlas_size, page, has_diamond, diamond, size);
     assert_layout!(module, "Material", MaterialRecord: params, images, margin);
     assert_layout!(module, "View", ViewRecord: picture_from_ground, ground_from_picture, origin, picture_origin,
-        origin_px, size_px, parallax_shift, zoom, snaps, ambient, time, farthest, steps_per_unit);
+        origin_px, size_px, parallax_shift, zoom, snaps, ambient, time, farthest, steps_per_unit, tile_px, scale_factor);
+
+    let module = &Shaders::new().compose(shaders::CANVAS, None, &[]).unwrap();
+    assert_layout!(module, "Setting", SettingRecord: basis, clip, params, anchor, zone, offset);
+    assert_layout!(module, "Stroke", StrokeRecord: shape, gradient, colors, detail, border, size, flags, setting, picture,
+        material_and_rank);
 }

@@ -21,7 +21,9 @@ pub struct ViewRecord {
     pub time: f32,
     pub farthest: f32,
     pub steps_per_unit: f32,
-    pub padding: [u32; 2],
+    pub tile_px: Vec2,
+    pub scale_factor: f32,
+    pub padding: [u32; 3],
 }
 
 /// Depth counts in steps; these are as in `view.wgsl`.
@@ -47,7 +49,7 @@ pub fn linear(color: Color) -> [f32; 3] {
 }
 
 impl View {
-    pub fn new(scene: &Scene, framing: Framing, tile_corner: UVec2, size: UVec2) -> Self {
+    pub fn new(scene: &Scene, framing: Framing, [tile_corner, size]: [UVec2; 2], scale_factor: f32) -> Self {
         let corner_px = framing.corner_px + tile_corner.as_dvec2();
         let visible = Framing { size, corner_px, ..framing }.visible();
         let picture_from_ground = framing.projection.picture_from_ground();
@@ -74,7 +76,9 @@ impl View {
             time: (scene.time() % 3600.0) as f32,
             farthest: ((top / notch).floor() - 8.0) * notch,
             steps_per_unit: STEPS_IN_RANGE / depth_range,
-            padding: [0; 2],
+            tile_px: tile_corner.as_vec2(),
+            scale_factor,
+            padding: [0; 3],
         };
         Self { size, visible, framing, picture_from_ground, record }
     }

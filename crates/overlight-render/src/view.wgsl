@@ -15,13 +15,19 @@ struct View {
     time: f32,
     farthest: f32,
     steps_per_unit: f32,
-    padding: vec2u,
+    // Where this part of a picture that is drawn in tiles starts.
+    tile_px: vec2f,
+    scale_factor: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
 
 fn transform(columns: vec4f, point: vec2f) -> vec2f {
     return columns.xy * point.x + columns.zw * point.y;
+}
+
+fn inverse(columns: vec4f) -> vec4f {
+    return vec4f(columns.w, -columns.y, -columns.z, columns.x) / (columns.x * columns.w - columns.y * columns.z);
 }
 
 fn snapped(picture: vec2f) -> vec2f {
@@ -46,6 +52,14 @@ const FLOOR_ZONE: f32 = 524288.0;
 const STANDING_ZONE: f32 = 2097152.0;
 const OVERHEAD_ZONE: f32 = 7864320.0;
 
+// Sheets lie this far under their height, which leaves room for their ranks below whatever stands on them.
+const SHEET_SINK_STEPS: f32 = 1024.0;
+
+const ZONE_FLOOR: u32 = 0u;
+const ZONE_SHEET: u32 = 1u;
+const ZONE_STANDING: u32 = 2u;
+const ZONE_OVERHEAD: u32 = 3u;
+
 fn quantised(nearness: f32) -> f32 {
     let quanta_per_unit = view.steps_per_unit / STEPS_IN_QUANTUM;
     return floor(nearness * quanta_per_unit) / quanta_per_unit;
@@ -59,8 +73,12 @@ fn standing_steps(nearness: f32) -> f32 {
     return STANDING_ZONE + within + sign(beyond) * floor(log2(1.0 + min(abs(beyond) / 65536.0, 60000.0)) * 45000.0);
 }
 
-fn flat_steps(zone: f32, height: f32) -> f32 {
-    return zone + clamp(round(height * 16.0), -30000.0, 30000.0) * STEPS_IN_QUANTUM;
+// The depth of art that has just one, and of the anchor of any other.
+fn anchor_steps(nearness: f32, height: f32, zone: u32) -> f32 {
+    if zone == ZONE_FLOOR || zone == ZONE_OVERHEAD {
+        return select(FLOOR_ZONE, OVERHEAD_ZONE, zone == ZONE_OVERHEAD) + clamp(round(height * 16.0), -30000.0, 30000.0) * STEPS_IN_QUANTUM;
+    }
+    return standing_steps(quantised(nearness));
 }
 
 fn clip_of(pixel: vec2f, steps: f32) -> vec4f {

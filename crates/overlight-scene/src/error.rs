@@ -21,4 +21,16 @@ pub enum SceneError {
     NotATileLayer(usize),
     #[error("part {index} does not exist; the sprite has {count}")]
     NoSuchPart { index: usize, count: usize },
+    #[error("the image is not a live image, or was removed")]
+    NotLive,
+    #[error("a live image is drawn whole, so it has no regions and its texels cannot be replaced")]
+    IsLive,
+    #[error("the bytes are not a TrueType or OpenType font")]
+    BadFont,
+    #[error("the format of the vertex `{vertex}` is wrong: {cause}")]
+    BadVertexFormat { vertex: &'static str, cause: String },
+    #[error("{count} vertices do not make whole groups of {group}")]
+    VerticesLeftOver { count: usize, group: usize },
+    #[error("the index {index} is out of range for {vertices} vertices")]
+    IndexOutOfRange { index: u32, vertices: usize },
 }

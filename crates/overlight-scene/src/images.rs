@@ -1,10 +1,10 @@
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use glam::{UVec2, uvec2};
+use glam::{UVec2, Vec2, uvec2};
 use rustc_hash::FxHashSet;
-use slotmap::SlotMap;
+use slotmap::{SecondaryMap, SlotMap};
 
-use crate::{Color, Image, Outline, Scene, SceneError, level::Content, revision::Revision};
+use crate::{Color, Image, LiveImage, Opacity, Outline, Rect, Scene, SceneError, level::Content, revision::Revision};
 
 slotmap::new_key_type! {
     /// An image in a scene, or a region of one.
@@ -31,6 +31,21 @@ impl Region {
     pub(crate) fn whole(image: Image) -> Self {
         let size = image.size();
         Self::new(Arc::new(image), UVec2::ZERO, size)
+    }
+
+    /// An image whose clear texels matter too, since they may be blended with or drawn over.
+    pub(crate) fn untrimmed(image: Image) -> Self {
+        let region = Self::whole(image);
+        let body = Rect::at(Vec2::ZERO, region.size.as_vec2());
+        let outline = Outline {
+            min: UVec2::ZERO,
+            max: region.size,
+            opacity: Opacity::Translucent,
+            body,
+            fill: 1.0,
+            diamond: None,
+        };
+        Self { outline: outline.into(), ..region }
     }
 
     /// Width and height in texels.
@@ -72,6 +87,7 @@ static CHECKERBOARD: LazyLock<Region> = LazyLock::new(|| {
 #[derive(Debug, Default)]
 pub(crate) struct Images {
     pub regions: SlotMap<ImageId, Region>,
+    pub live: SecondaryMap<ImageId, LiveImage>,
     /// Changes when an image is replaced or removed. Adding one changes nothing that was drawn.
     pub revision: Revision,
 }
@@ -79,7 +95,7 @@ pub(crate) struct Images {
 impl Clone for Images {
     /// The copy will give its new images the same handles as the original does, so caches must look again.
     fn clone(&self) -> Self {
-        Self { regions: self.regions.clone(), revision: Revision::fresh() }
+        Self { regions: self.regions.clone(), live: self.live.clone(), revision: Revision::fresh() }
     }
 }
 
@@ -96,7 +112,7 @@ impl Scene {
 
     /// Makes part of an image an image of its own. No texels are copied.
     pub fn region(&mut self, image: ImageId, x: u32, y: u32, width: u32, height: u32) -> Result<ImageId, SceneError> {
-        let whole = self.image(image).ok_or(SceneError::Stale("image"))?;
+        let whole = self.still_image(image)?;
         let (corner, size) = (uvec2(x, y), uvec2(width, height));
         if corner.saturating_add(size).cmpgt(whole.size).any() {
             return Err(SceneError::RegionOutside { corner, size, image: whole.size });
@@ -121,7 +137,7 @@ impl Scene {
 
     /// Gives an image new texels, which show wherever it or a region of it is used. The regions must still fit.
     pub fn replace_image(&mut self, id: ImageId, image: Image) -> Result<(), SceneError> {
-        let old_corner = self.image(id).ok_or(SceneError::Stale("image"))?.corner;
+        let old_corner = self.still_image(id)?.corner;
         let family = self.image_family(id);
         for cut in family[1..].iter().map(|&cut| &self.images.regions[cut]) {
             let corner = cut.corner - old_corner;
@@ -148,6 +164,7 @@ impl Scene {
         let family = self.image_family(id);
         for &member in &family {
             self.images.regions.remove(member);
+            self.images.live.remove(member);
         }
         if !family.is_empty() {
             self.images_changed(&family);
@@ -158,6 +175,14 @@ impl Scene {
     /// Changes when an image is replaced or removed.
     pub fn images_revision(&self) -> Revision {
         self.images.revision
+    }
+
+    fn still_image(&self, id: ImageId) -> Result<&Region, SceneError> {
+        if self.images.live.contains_key(id) {
+            Err(SceneError::IsLive)
+        } else {
+            self.image(id).ok_or(SceneError::Stale("image"))
+        }
     }
 
     fn images_changed(&mut self, changed: &[ImageId]) {

@@ -5,12 +5,15 @@
 
 mod art;
 mod camera;
+pub mod canvas;
 mod clip;
 mod color;
+mod effects;
 mod error;
 mod image;
 mod images;
 pub mod level;
+mod live_image;
 mod material;
 mod outline;
 mod playback;
@@ -22,6 +25,7 @@ mod silhouette;
 mod sprite;
 mod sprites;
 
+pub use bytemuck;
 pub use glam;
 
 pub use self::{
@@ -33,6 +37,7 @@ pub use self::{
     image::Image,
     images::{ImageId, Region},
     level::Level,
+    live_image::LiveImage,
     material::{Blend, Filter, Material, MaterialId, Shader, ShaderId, Technique},
     outline::{Opacity, Outline},
     playback::FrameEvent,

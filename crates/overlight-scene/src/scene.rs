@@ -6,8 +6,12 @@ use std::{
 use slotmap::{SecondaryMap, SlotMap};
 
 use crate::{
-    Camera, Clip, ClipId, Color, Filter, FrameEvent, Image, ImageId, Level, Material, MaterialId, Region, Revision,
-    Shader, ShaderId, Sprite, SpriteId, Sprites, images::Images, level::Survey, playback::Playback,
+    Camera, Clip, ClipId, Color, Filter, FrameEvent, Image, ImageId, Level, LiveImage, Material, MaterialId, Region,
+    Revision, Shader, ShaderId, Sprite, SpriteId, Sprites,
+    canvas::{Canvas, Font, FontId, Typesetter},
+    images::Images,
+    level::Survey,
+    playback::Playback,
 };
 
 /// All that is drawn, as plain data. It needs no GPU, and any number of renderers can draw it.
@@ -31,6 +35,8 @@ pub struct Scene {
     pub(crate) clips: SlotMap<ClipId, Clip>,
     pub(crate) playbacks: SecondaryMap<SpriteId, Playback>,
     pub(crate) events: Vec<FrameEvent>,
+    pub(crate) canvas: Canvas,
+    pub(crate) typesetter: Typesetter,
     materials: SlotMap<MaterialId, Material>,
     materials_revision: Revision,
     shaders: SlotMap<ShaderId, Shader>,
@@ -67,6 +73,8 @@ impl Default for Scene {
             clips: SlotMap::default(),
             playbacks: SecondaryMap::default(),
             events: Vec::new(),
+            canvas: Canvas::default(),
+            typesetter: Typesetter::default(),
             materials: SlotMap::default(),
             materials_revision: Revision::fresh(),
             shaders: SlotMap::default(),
@@ -85,7 +93,7 @@ impl Scene {
         Self::default()
     }
 
-    /// Adds a sprite, image, clip, material or shader, and returns its handle.
+    /// Adds a sprite, image, clip, material, shader or font, and returns its handle.
     pub fn add<T: Addable>(&mut self, thing: T) -> T::Id {
         thing.add_to(self)
     }
@@ -132,11 +140,15 @@ impl Scene {
         self.time
     }
 
-    /// Starts a frame: runs the clock, the clips and the camera. A step that is negative or not finite counts as 0.
+    /// Starts a frame: empties the canvas, and runs the clock, the clips and the cameras. A step that is negative or
+    /// not finite counts as 0.
     pub fn advance(&mut self, seconds: impl Into<f64>) {
         let seconds = Some(seconds.into()).filter(|seconds| seconds.is_finite()).unwrap_or(0.0).max(0.0);
         self.time += seconds;
+        self.canvas.clear();
+        self.typesetter.start_frame();
         self.advance_clips();
+        self.advance_live_images(seconds as f32);
         let mut camera = self.camera.clone();
         camera.advance(self, seconds as f32);
         self.camera = camera;
@@ -210,6 +222,19 @@ stored!(Shader, ShaderId,
     add: |scene, shader| scene.materials_changed().shaders.insert(shader),
     remove: |scene, id| scene.materials_changed().shaders.remove(id).is_some()
 );
+
+stored!(Font, FontId,
+    add: |scene, font| scene.typesetter.fonts_mut().insert(font),
+    remove: |scene, id| scene.typesetter.fonts_mut().remove(id).is_some()
+);
+
+impl Addable for LiveImage {
+    type Id = ImageId;
+
+    fn add_to(self, scene: &mut Scene) -> ImageId {
+        scene.add_live_image(self)
+    }
+}
 
 macro_rules! indexed {
     ($id:ty, $thing:ty, $store:ident, $placeholder:ident $(, $changed:ident)?) => {

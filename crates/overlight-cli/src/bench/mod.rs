@@ -1,5 +1,6 @@
 //! `overlight bench`. docs/performance.md describes the workloads and the method.
 
+mod canvas;
 mod movers;
 mod sprites;
 mod timing;
@@ -24,6 +25,7 @@ pub enum Workload {
     World,
     Silhouettes,
     Map,
+    Canvas,
 }
 
 /// A scene, and what its game does on every frame.
@@ -50,7 +52,7 @@ impl Workload {
     fn default_count(self) -> u32 {
         match self {
             Self::Crowd | Self::CrowdTranslucent => 100_000,
-            Self::CrowdLoose | Self::Silhouettes => 20_000,
+            Self::CrowdLoose | Self::Silhouettes | Self::Canvas => 20_000,
             Self::World => 250_000,
             Self::Map => 1,
         }
@@ -64,6 +66,7 @@ impl Workload {
             Self::World => sprites::world(count),
             Self::Silhouettes => sprites::walled_room(count, true),
             Self::Map => sprites::map(count, level)?,
+            Self::Canvas => canvas::shapes_and_labels(count),
         })
     }
 

@@ -1,7 +1,7 @@
 // Draws sprites and a level's art. Every technique, built in or a user's, is a surface function that this calls.
 
-#import overlight::view::{view, transform, pixel_of, picture_at, clip_of}
-#import overlight::atlas::{pictures, window_of, unpack_pair, filtered, is_inside}
+#import overlight::view::{view, transform, inverse, pixel_of, picture_at, clip_of, anchor_steps}
+#import overlight::atlas::{pictures, window_of, unpack_pair, filtered, is_inside, footprint_in}
 #import overlight::place
 #import overlight::surface::{Fragment, Corner, materials}
 #import overlight::shade
@@ -24,10 +24,6 @@ struct Varyings {
     @location(6) @interpolate(flat) size: vec2f,
     @location(7) @interpolate(flat) material: u32,
 #endif
-}
-
-fn inverse(columns: vec4f) -> vec4f {
-    return vec4f(columns.w, -columns.y, -columns.z, columns.x) / (columns.x * columns.w - columns.y * columns.z);
 }
 
 @vertex
@@ -63,8 +59,8 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     }
 #endif
     var at = footing.anchor + (footing.offset + transform(basis, texel));
-    let anchor_steps = place::anchor_steps(footing, zone, place::styles[style].face_nearness);
-    var steps = anchor_steps;
+    let own_steps = anchor_steps(footing.ground.y + place::styles[style].face_nearness, footing.height, zone);
+    var steps = own_steps;
 #ifdef PIECES
     let piece = quad & 7u;
     if piece != place::PIECE_WHOLE {
@@ -96,7 +92,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     out.packed = vec4u(pictures[picture].atlas_min, atlas_size, place::styles[style].tint, flags | pictures[picture].page);
 #ifdef NEEDS_OWN_MARK
     let mark = place::styles[style].mark;
-    out.mark = select(vec2u(), vec2u(mark.x, mark.y | u32(anchor_steps + rank)), mark.y != 0u);
+    out.mark = select(vec2u(), vec2u(mark.x, mark.y | u32(own_steps + rank)), mark.y != 0u);
 #endif
 #ifdef CUSTOM
     let face = footing.ground.y + place::styles[style].face_nearness + place::styles[style].inset;
@@ -113,8 +109,8 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 fn fragment(in: Varyings) -> shade::Output {
     let flags = in.packed.w;
     var fragment: Fragment;
-    fragment.window = window_of(in.packed.x, in.packed.y, flags & 0xffu);
-    fragment.footprint = max(length(dpdx(in.at)), length(dpdy(in.at)));
+    fragment.window = window_of(in.packed.x, in.packed.y, flags);
+    fragment.footprint = footprint_in(flags, max(length(dpdx(in.at)), length(dpdy(in.at))));
     fragment.color = filtered(fragment.window, in.at, fragment.footprint);
 #ifdef OVERSHOOTS
     if (flags & place::OVERSHOOTS) != 0u && !is_inside(fragment.window, in.at) {
@@ -133,7 +129,7 @@ fn fragment(in: Varyings) -> shade::Output {
     fragment.texel = in.bounds.xy + in.at * (in.bounds.zw - in.bounds.xy) / fragment.window.size;
     fragment.size = in.size;
     fragment.params = in.params;
-    fragment.pixel = in.position.xy;
+    fragment.pixel = in.position.xy + view.tile_px;
     fragment.time = view.time;
     fragment.window_in_image = in.bounds;
     fragment.material = in.material;

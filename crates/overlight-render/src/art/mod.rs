@@ -15,12 +15,31 @@ pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     gpu::layout(device, "art", &[(wgpu::ShaderStages::VERTEX, Slot::Storage); 3])
 }
 
-/// Consecutive quads that one draw call takes.
+/// Consecutive triangles that one draw call takes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
     pub program: Program,
     pub mix: Mix,
-    pub quads: Range<u32>,
+    pub indices: Range<u32>,
+}
+
+impl Run {
+    /// Takes in the run that follows it, if one draw call serves both.
+    #[inline]
+    pub fn absorb(&mut self, next: &Self) -> bool {
+        let fits = self.mix == next.mix && self.program == next.program && self.indices.end == next.indices.start;
+        if fits {
+            self.indices.end = next.indices.end;
+        }
+        fits
+    }
+
+    #[inline]
+    pub fn append_to(self, runs: &mut Vec<Self>) {
+        if !self.indices.is_empty() && !runs.last_mut().is_some_and(|last| last.absorb(&self)) {
+            runs.push(self);
+        }
+    }
 }
 
 /// Builds the list of quads, merging on arrival what one draw call can take.
@@ -39,17 +58,17 @@ impl Quads {
     /// `pieces` has a bit for each of the quads that the art is cut into.
     #[inline]
     pub fn push(&mut self, runs: &mut Vec<Run>, program: Program, mix: Mix, place: u32, mut pieces: u8) {
-        let start = self.0.len() as u32;
+        let start = self.index_count();
         while pieces != 0 {
             self.0.push(place << 3 | pieces.trailing_zeros());
             pieces &= pieces - 1;
         }
-        let end = self.0.len() as u32;
-        match runs.last_mut() {
-            Some(run) if run.mix == mix && run.program == program && run.quads.end == start => run.quads.end = end,
-            _ if start == end => {}
-            _ => runs.push(Run { program, mix, quads: start..end }),
-        }
+        Run { program, mix, indices: start..self.index_count() }.append_to(runs);
+    }
+
+    #[inline]
+    pub fn index_count(&self) -> u32 {
+        self.0.len() as u32 * 6
     }
 }
 

@@ -5,9 +5,7 @@
 // Art that stands has the nearness `clamp(face(x), y + z, y + z + height)`: its face, but flat below its foot and
 // flat on top. It is cut into up to six quads on each of which that is linear, so no fragment shader writes depth.
 
-#import overlight::view::{
-    view, transform, snapped, picture_at, quantised, standing_steps, flat_steps, FLOOR_ZONE, OVERHEAD_ZONE, STEPS_IN_QUANTUM
-}
+#import overlight::view::{view, transform, snapped, picture_at, quantised, standing_steps, STEPS_IN_QUANTUM, SHEET_SINK_STEPS}
 
 struct Place {
     // In the world; for a level's art, x and y are in picture space.
@@ -50,11 +48,6 @@ const ADDITIVE: u32 = 0x100000u;
 const UNLIT: u32 = 0x200000u;
 const HAS_CORE: u32 = 0x400000u;
 
-const ZONE_FLOOR: u32 = 0u;
-const ZONE_SHEET: u32 = 1u;
-const ZONE_STANDING: u32 = 2u;
-const ZONE_OVERHEAD: u32 = 3u;
-
 // Piece 0 is the image's own quad. Then come the face, the top and the toes, each as its left (or only) column and
 // its right one, and last a raised sheet.
 const PIECE_WHOLE: u32 = 0u;
@@ -62,9 +55,6 @@ const PIECE_SHEET: u32 = 7u;
 const ROW_FACE: u32 = 0u;
 const ROW_TOP: u32 = 1u;
 const ROW_TOES: u32 = 2u;
-
-// Sheets lie this far under their height, which leaves room for their ranks below whatever stands on them.
-const SHEET_SINK_STEPS: f32 = 1024.0;
 
 // Where a piece of art is.
 struct Footing {
@@ -90,14 +80,6 @@ fn footing_of(position: vec3f, offset: vec2f, style: u32) -> Footing {
     let ground = transform(view.picture_from_ground, position.xy - view.origin);
     return Footing(ground, position.z, snapped(ground - vec2f(0.0, position.z)), snapped(offset));
 #endif
-}
-
-// The depth of art that has just one, and of the anchor of any other.
-fn anchor_steps(footing: Footing, zone: u32, face_nearness: f32) -> f32 {
-    if zone == ZONE_FLOOR || zone == ZONE_OVERHEAD {
-        return flat_steps(select(FLOOR_ZONE, OVERHEAD_ZONE, zone == ZONE_OVERHEAD), footing.height);
-    }
-    return standing_steps(quantised(footing.ground.y + face_nearness));
 }
 
 // How far the face has receded at `x`, which counts from the anchor.

@@ -6,6 +6,7 @@ struct Picture {
     // Two 16-bit numbers each.
     atlas_min: u32,
     atlas_size: u32,
+    // The lowest eight bits; the highest says that it has no mipmaps.
     page: u32,
     has_diamond: u32,
     diamond: vec4f,
@@ -29,7 +30,11 @@ fn unpack_pair(pair: u32) -> vec2f {
 }
 
 fn window_of(atlas_min: u32, atlas_size: u32, page: u32) -> Window {
-    return Window(unpack_pair(atlas_min), unpack_pair(atlas_size), page);
+    return Window(unpack_pair(atlas_min), unpack_pair(atlas_size), page & 0xffu);
+}
+
+fn footprint_in(page: u32, footprint: f32) -> f32 {
+    return select(footprint, min(footprint, 1.0), page >= 0x80000000u);
 }
 
 fn is_inside(window: Window, at: vec2f) -> bool {

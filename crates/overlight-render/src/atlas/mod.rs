@@ -7,7 +7,7 @@ mod texels;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
-use overlight_scene::{Clip, ClipId, ImageId, Look, Opacity, Rect, Revision, Scene};
+use overlight_scene::{Clip, ClipId, ImageId, Look, Opacity, Rect, Region, Revision, Scene};
 use rustc_hash::FxHashMap;
 
 use self::pages::{Pages, Spot};
@@ -41,23 +41,36 @@ pub struct Picture {
     pub size: Vec2,
 }
 
+/// Where texels come from.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Source {
+    Scene(ImageId),
+    /// The renderer made them, as it does glyphs, and releases them itself.
+    Own(u64),
+}
+
+/// The bit of `PictureRecord::page` that says that only the first mip level is filled.
+const NO_MIPS: u32 = 1 << 31;
+
 struct Resident {
     picture: Picture,
-    revision: Revision,
+    texels: Region,
     /// `None` if it did not fit, and the record is the checkerboard's.
     spot: Option<Spot>,
 }
 
 pub struct Atlas {
-    images: FxHashMap<ImageId, Resident>,
+    images: FxHashMap<Source, Resident>,
     clips: FxHashMap<ClipId, (Picture, Option<Clip>)>,
     pub records: GpuArray<PictureRecord>,
     free_records: Vec<u32>,
     pages: Pages,
-    unsent: Vec<ImageId>,
+    unsent: Vec<Source>,
     seen: Option<(Revision, Revision)>,
     /// Rises when pictures that were handed out may have changed or gone.
     pub generation: u64,
+    /// Rises when all pictures are gone, the renderer's own too.
+    pub resets: u64,
 }
 
 fn corners(rect: Rect) -> [f32; 4] {
@@ -75,6 +88,7 @@ impl Atlas {
             unsent: Vec::new(),
             seen: None,
             generation: 0,
+            resets: 0,
         }
     }
 
@@ -87,17 +101,15 @@ impl Atlas {
             self.records.resize(0);
             self.pages = Pages::new(UVec2::ZERO, true);
             self.generation += 1;
+            self.resets += 1;
         }
         let revisions = (scene.images_revision(), scene.level_revision());
         let Some(seen) = self.seen.replace(revisions).filter(|&seen| seen != revisions) else { return };
         let free_before = self.free_records.len();
         if seen.0 != revisions.0 {
-            for (_, gone) in
-                self.images.extract_if(|&id, resident| scene.image_or_checkerboard(id).revision() != resident.revision)
-            {
-                self.free_records.push(gone.picture.index);
-                gone.spot.into_iter().for_each(|spot| self.pages.free(spot));
-            }
+            let is_outdated = |&(source, resident): &(&Source, &Resident)| matches!(*source, Source::Scene(id) if scene.image_or_checkerboard(id).revision() != resident.texels.revision());
+            let outdated: Vec<_> = self.images.iter().filter(is_outdated).map(|(&source, _)| source).collect();
+            outdated.into_iter().for_each(|source| self.release(source));
         }
         let lost_images = self.free_records.len() > free_before;
         self.free_records.extend(
@@ -128,11 +140,39 @@ impl Atlas {
 
     #[inline]
     fn image(&mut self, context: &mut Context, scene: &Scene, id: ImageId) -> Picture {
-        self.images.get(&id).map(|resident| resident.picture).unwrap_or_else(|| self.admit(context, scene, id))
+        self.images.get(&Source::Scene(id)).map(|resident| resident.picture).unwrap_or_else(|| {
+            let picture = self.admit(context, Source::Scene(id), scene.image_or_checkerboard(id));
+            if scene.is_live(id) {
+                self.records.edit(picture.index as usize).page |= NO_MIPS;
+            }
+            picture
+        })
     }
 
-    fn admit(&mut self, context: &mut Context, scene: &Scene, id: ImageId) -> Picture {
-        let image = scene.image_or_checkerboard(id);
+    pub fn release(&mut self, source: Source) {
+        if let Some(gone) = self.images.remove(&source) {
+            self.free_records.push(gone.picture.index);
+            gone.spot.into_iter().for_each(|spot| self.pages.free(spot));
+        }
+    }
+
+    /// Puts a texture in the place of a live image that is in the atlas.
+    pub fn overwrite(
+        &mut self,
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        id: ImageId,
+        texture: &wgpu::Texture,
+    ) {
+        if let Some(Spot { page, corner, .. }) = self.images.get(&Source::Scene(id)).and_then(|resident| resident.spot)
+        {
+            let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: page };
+            let to = wgpu::TexelCopyTextureInfo { origin, ..self.pages.texture(context, encoder).0.as_image_copy() };
+            encoder.copy_texture_to_texture(texture.as_image_copy(), to, texture.size());
+        }
+    }
+
+    pub fn admit(&mut self, context: &mut Context, source: Source, image: &Region) -> Picture {
         let outline = image.outline();
         // A smooth filter fades out into clear texels, so it needs a few.
         let margin = if self.pages.mip_levels > 1 && outline.min != outline.max { 4 } else { 0 };
@@ -158,24 +198,24 @@ impl Atlas {
         } else if size.cmpgt(self.pages.size()).any() {
             self.repack(context, size.max(self.pages.size()));
         }
-        let spot = self.find_spot(context, id, picture);
-        self.images.insert(id, Resident { picture, revision: image.revision(), spot });
+        let spot = self.find_spot(context, source, picture);
+        self.images.insert(source, Resident { picture, texels: image.clone(), spot });
         picture
     }
 
     fn repack(&mut self, context: &mut Context, page_size: UVec2) {
         self.pages = Pages::new(page_size, self.pages.mip_levels > 1);
         let mut images = std::mem::take(&mut self.images);
-        for (&id, resident) in &mut images {
-            resident.spot = self.find_spot(context, id, resident.picture);
+        for (&source, resident) in &mut images {
+            resident.spot = self.find_spot(context, source, resident.picture);
         }
         self.images = images;
     }
 
-    fn find_spot(&mut self, context: &mut Context, id: ImageId, picture: Picture) -> Option<Spot> {
+    fn find_spot(&mut self, context: &mut Context, source: Source, picture: Picture) -> Option<Spot> {
         // The page's index travels in eight bits.
         let (size, pages) = (picture.bounds.size().as_uvec2(), context.limits.max_texture_array_layers.min(256));
-        self.unsent.push(id);
+        self.unsent.push(source);
         if size.cmpgt(self.pages.size()).any() {
             return None;
         }
@@ -185,7 +225,7 @@ impl Atlas {
         };
         let record = self.records.edit(picture.index as usize);
         (record.atlas_min, record.atlas_size, record.page) =
-            (spot.corner.x | spot.corner.y << 16, size.x | size.y << 16, spot.page);
+            (spot.corner.x | spot.corner.y << 16, size.x | size.y << 16, spot.page | record.page & NO_MIPS);
         Some(spot)
     }
 
@@ -234,7 +274,7 @@ impl Atlas {
         let images = self.unsent.drain(..).filter_map(|id| {
             let resident = self.images.get(&id)?;
             let [min, max] = [resident.picture.bounds.min, resident.picture.bounds.max].map(|corner| corner.as_uvec2());
-            Some((resident.spot?, texels::mip_chain(scene.image_or_checkerboard(id), min, max, mip_levels)))
+            Some((resident.spot?, texels::mip_chain(&resident.texels, min, max, mip_levels)))
         });
         self.pages.write(context, encoder, images);
         self.pages.texture(context, encoder).1.clone()

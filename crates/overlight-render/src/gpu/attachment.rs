@@ -20,10 +20,10 @@ impl Attachment {
             (texture.size(), texture.format(), texture.sample_count()) != (size, format, samples)
         });
         let (_, view) = self.0.get_or_insert_with(|| {
-            let readable = if format.has_depth_aspect() {
-                wgpu::TextureUsages::empty()
-            } else {
-                wgpu::TextureUsages::TEXTURE_BINDING
+            let readable = match () {
+                () if format.has_depth_aspect() => wgpu::TextureUsages::empty(),
+                () if samples > 1 => wgpu::TextureUsages::TEXTURE_BINDING,
+                () => wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC,
             };
             let texture = context.texture(&wgpu::TextureDescriptor {
                 label: Some(label),

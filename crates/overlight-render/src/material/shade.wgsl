@@ -36,7 +36,7 @@ const PRESENT: f32 = 0.25;
 fn shade(surface: Surface, traits: Traits) -> Output {
     var out: Output;
     var color = surface.color * vec4f(traits.tint.rgb, 1.0) * traits.tint.a;
-    let is_shadow = is_painted_shadow(surface.color);
+    let is_shadow = is_painted_shadow(surface.color + vec4f(surface.glow * surface.color.a, 0.0));
 
 #ifdef COVERAGE
     // Alpha to coverage, by hand so that the picture's own alpha stays whole. A smooth filter's edge is as wide as a

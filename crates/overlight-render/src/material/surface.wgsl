@@ -24,6 +24,8 @@ struct Fragment {
     pixel: vec2f,
     // Seconds. It starts again every hour.
     time: f32,
+    // The floats of the game's own vertices.
+    attributes: array<vec4f, 2>,
 
     // The rest serves the functions below.
     window: Window,

@@ -21,6 +21,9 @@ pub struct Batches {
     /// Those of `blended` that have a silhouette.
     pub soft_actors: Vec<Run>,
     pub has_patterns: bool,
+    /// Where strokes must sort among the sprites: each blended image's key, and its first index.
+    stops: Vec<(u32, u32)>,
+    meets_strokes: bool,
 
     quads: Quads,
     /// Those of `actors` and `solids`, which stay while sprites only move.
@@ -36,7 +39,9 @@ pub struct Batches {
     is_regrouped: bool,
     /// What the order was worked out with: the view's origin and the fineness of its depth.
     ordered_for: Option<[f32; 3]>,
-    scratch: order::Scratch,
+    ties: order::Ties,
+    /// The blended slots in the order of drawing, each after its key.
+    keyed: Vec<(u32, u32)>,
 }
 
 impl Batches {
@@ -46,6 +51,16 @@ impl Batches {
 
     pub fn is_empty(&self) -> bool {
         self.quads.len() == 0
+    }
+
+    /// The first index of the blended sprites that are in front of a stroke with this key.
+    pub fn index_after(&self, key: u32) -> u32 {
+        self.stops.get(self.stops.partition_point(|stop| stop.0 <= key)).map_or(u32::MAX, |stop| stop.1)
+    }
+
+    /// Says whether that is a change, after which the sprites must be grouped again.
+    pub fn set_meets_strokes(&mut self, meets_strokes: bool) -> bool {
+        std::mem::replace(&mut self.meets_strokes, meets_strokes) != meets_strokes
     }
 
     pub fn group(&mut self, residents: &Residents, sprites: impl Iterator<Item = Range<u32>>) {
@@ -112,7 +127,7 @@ impl Batches {
         let mut blended = in_use().filter(|class| class.kind.mix().is_blended());
         self.needs_sorting = blended.next().is_some_and(|first| {
             let is_alike = |class: Class| class.kind == first.kind && !class.is_marked;
-            first.kind == Kind::Alpha || !is_alike(first) || !blended.all(is_alike)
+            self.meets_strokes || first.kind == Kind::Alpha || !is_alike(first) || !blended.all(is_alike)
         });
         if !self.needs_sorting {
             self.blended_slots.sort_by_key(|&slot| residents.classes[class_of(slot)].program);
@@ -129,7 +144,7 @@ impl Batches {
         if (has_moved || is_regrouped) && (self.needs_ranks || self.has_ranks) {
             self.has_ranks = self.needs_ranks;
             order::rank_ties(
-                &mut self.scratch,
+                &mut self.ties,
                 residents,
                 view,
                 &self.sprites,
@@ -140,24 +155,30 @@ impl Batches {
             return;
         }
 
-        let slots = match self.needs_sorting {
-            true => order::back_to_front(&mut self.scratch, residents, view, &self.blended_slots),
-            false => &self.blended_slots,
-        };
+        self.keyed.clear();
+        if self.needs_sorting {
+            order::back_to_front(&mut self.keyed, residents, view, &self.blended_slots);
+        } else {
+            self.keyed.extend(self.blended_slots.iter().map(|&slot| (0, slot)));
+        }
         self.quads.truncate(self.solid_quads);
         self.blended.clear();
         self.soft_actors.clear();
+        self.stops.clear();
         let described = || {
-            slots
-                .iter()
-                .map(|&slot| (slot, &residents.slots[slot as usize]))
-                .map(|(slot, it)| (slot, it.shape.pieces, &residents.classes[it.class as usize]))
+            self.keyed.iter().map(|&(key, slot)| {
+                let resident = &residents.slots[slot as usize];
+                (key, slot, resident.shape.pieces, &residents.classes[resident.class as usize])
+            })
         };
-        for (slot, pieces, class) in described() {
+        for (key, slot, pieces, class) in described() {
+            if self.meets_strokes {
+                self.stops.push((key, self.quads.index_count()));
+            }
             self.quads.push(&mut self.blended, class.program, class.kind.mix(), slot, pieces);
         }
         if residents.classes.iter().any(|class| class.is_marked && class.kind.mix().is_blended()) {
-            for (slot, pieces, class) in described().filter(|(.., class)| class.is_marked) {
+            for (_, slot, pieces, class) in described().filter(|(.., class)| class.is_marked) {
                 self.quads.push(&mut self.soft_actors, class.program, Mix::Over, slot, pieces);
             }
         }
@@ -166,9 +187,9 @@ impl Batches {
         if self.quads.len() > limit {
             context.report(RenderError::TooMany { what: "pieces of sprites", limit });
             self.quads.truncate(limit);
+            let end = self.quads.index_count();
             for runs in [&mut self.actors, &mut self.solids, &mut self.blended, &mut self.soft_actors] {
-                runs.iter_mut()
-                    .for_each(|run| run.quads = run.quads.start.min(limit as u32)..run.quads.end.min(limit as u32));
+                runs.iter_mut().for_each(|run| run.indices = run.indices.start.min(end)..run.indices.end.min(end));
             }
         }
         residents.buffers.set_quads(&self.quads);

@@ -13,7 +13,7 @@ use glam::Vec3;
 use overlight_scene::{Bookmark, ImageId, Look, Projection, Rect, Revision, Scene, Sprite, Style};
 use rustc_hash::FxHashMap;
 
-pub use self::batches::Batches;
+pub use self::{batches::Batches, order::depth_key};
 use self::{cells::Cells, residents::Residents};
 use crate::{
     art::{ArtBuffers, Encoder},
@@ -108,7 +108,8 @@ impl SpriteCache {
         &mut self.residents.buffers
     }
 
-    pub fn sync(&mut self, encoder: &mut Encoder<'_>, view: &View) {
+    /// `meets_strokes` says that blended strokes of the canvas must find their places among the sprites.
+    pub fn sync(&mut self, encoder: &mut Encoder<'_>, view: &View, meets_strokes: bool) {
         let (scene, sprites) = (encoder.scene, encoder.scene.sprites());
         let rules = Rules { projection: view.framing.projection, largest_margin: encoder.materials.largest_margin };
         let looks = Looks {
@@ -146,7 +147,7 @@ impl SpriteCache {
             self.relist(encoder, view);
         }
 
-        if std::mem::take(&mut self.needs_batching) {
+        if std::mem::take(&mut self.needs_batching) | self.batches.set_meets_strokes(meets_strokes) {
             self.tidy_list();
             self.batches.group(&self.residents, self.listed.iter().map(|&index| self.known[index as usize].slots()));
         }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use glam::Vec3;
 use overlight_scene::Rect;
 use rustc_hash::FxHashMap;
 
@@ -11,13 +12,8 @@ use crate::{
     view::View,
 };
 
-#[derive(Default)]
-pub struct Scratch {
-    /// For each depth, the batch and the rank of the latest sprite there.
-    ties: FxHashMap<u32, (u32, u32)>,
-    keyed: Vec<(u32, u32)>,
-    sorted: Vec<u32>,
-}
+/// For each depth, the batch and the rank of the latest sprite there.
+pub type Ties = FxHashMap<u32, (u32, u32)>;
 
 const VALUE_BITS: u32 = 28;
 
@@ -36,23 +32,28 @@ fn key(tier: Tier, value: i32) -> u32 {
     (tier as u32) << VALUE_BITS | (value.clamp(-middle, middle - 1) + middle) as u32
 }
 
-/// Equal for sprites of equal depth, and greater for a nearer one of the same zone.
+/// Equal for things of equal depth, and greater for a nearer one of the same zone.
 #[inline]
-fn depth_key(residents: &Residents, view: &View, slot: u32) -> u32 {
-    let (shape, position) = (&residents.slots[slot as usize].shape, residents.buffers.places[slot as usize].position);
+pub fn depth_key(view: &View, zone: Zone, position: Vec3, face_nearness: f32) -> u32 {
     let flat = |tier, per_unit: f32| key(tier, ((position.z * per_unit).round() as i32).saturating_mul(2));
-    match shape.zone {
-        Zone::Standing => key(Tier::Standing, view.quantum(position, shape.face_nearness)),
+    match zone {
+        Zone::Standing => key(Tier::Standing, view.quantum(position, face_nearness)),
         Zone::Floor => flat(Tier::Floor, 16.0),
         Zone::Sheet => flat(Tier::Sheets, 1024.0),
         Zone::Overhead => flat(Tier::Overhead, 16.0),
     }
 }
 
+#[inline]
+fn key_of(residents: &Residents, view: &View, slot: u32) -> u32 {
+    let shape = &residents.slots[slot as usize].shape;
+    depth_key(view, shape.zone, residents.buffers.places[slot as usize].position, shape.face_nearness)
+}
+
 /// Ties go to the later sprite. Within one batch the order of drawing sees to that; across batches the later sprite
 /// is moved a step nearer. Without `batch_of_class`, all ranks go back to zero.
 pub fn rank_ties(
-    scratch: &mut Scratch,
+    ties: &mut Ties,
     residents: &mut Residents,
     view: &View,
     sprites: &[Range<u32>],
@@ -60,13 +61,13 @@ pub fn rank_ties(
 ) {
     /// The depth of a sheet is interpolated, which is not exact to the step.
     const SHEET_STEPS: u32 = 4;
-    scratch.ties.clear();
+    ties.clear();
     for slots in sprites {
         let first = &residents.slots[slots.start as usize];
         let step = if first.shape.zone == Zone::Sheet { SHEET_STEPS } else { 0 };
         let rank = batch_of_class.map_or(0, |batch_of_class| {
             let batch = batch_of_class[first.class as usize] * 2 + u32::from(first.has_core);
-            let tie = scratch.ties.entry(depth_key(residents, view, slots.start));
+            let tie = ties.entry(key_of(residents, view, slots.start));
             let count = slots.len() as u32;
             let (_, rank) = tie
                 .and_modify(|tie| *tie = (batch, tie.1 + (step * count).max((tie.0 != batch).into())))
@@ -84,10 +85,8 @@ pub fn rank_ties(
 }
 
 /// Sorts slots, which come in the order of their age, so that ties stay in that order.
-pub fn back_to_front<'a>(scratch: &'a mut Scratch, residents: &Residents, view: &View, slots: &[u32]) -> &'a [u32] {
-    let keyed = &mut scratch.keyed;
-    keyed.clear();
-    keyed.extend(slots.iter().map(|&slot| (depth_key(residents, view, slot), slot)));
+pub fn back_to_front(keyed: &mut Vec<(u32, u32)>, residents: &Residents, view: &View, slots: &[u32]) {
+    keyed.extend(slots.iter().map(|&slot| (key_of(residents, view, slot), slot)));
     radsort::sort_by_key(keyed, |&(key, _)| key);
 
     let start_of =
@@ -107,7 +106,4 @@ pub fn back_to_front<'a>(scratch: &'a mut Scratch, residents: &Residents, view: 
         }
         keyed[sheets..overhead].sort_by_key(|&(key, _)| key);
     }
-    scratch.sorted.clear();
-    scratch.sorted.extend(keyed.iter().map(|&(_, slot)| slot));
-    &scratch.sorted
 }

@@ -2,9 +2,12 @@
 
 mod animation;
 mod atlas;
+mod batching;
 mod cameras;
+mod canvas;
 mod harness;
 mod levels;
+mod materials;
 mod order;
 mod random_scenes;
 mod silhouettes;

@@ -1,0 +1,130 @@
+//! The records of `canvas.wgsl`.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
+use overlight_scene::{
+    Color, Rect,
+    canvas::{Gradient, Paint, Setting, Surface, VertexFormat},
+};
+
+use crate::art::Zone;
+
+/// `Setting` in `canvas.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct SettingRecord {
+    pub basis: [f32; 4],
+    pub clip: [f32; 4],
+    pub params: [f32; 4],
+    pub anchor: Vec3,
+    pub zone: u32,
+    pub offset: Vec2,
+    pub padding: [u32; 2],
+}
+
+/// Where in the world a surface is, if it is in the world.
+pub fn footing(surface: Surface) -> Option<(Zone, Vec3)> {
+    match surface {
+        Surface::Screen => None,
+        Surface::Ground(height) => Some((if height > 0.0 { Zone::Sheet } else { Zone::Floor }, Vec3::Z * height)),
+        Surface::Upright(foot) => Some((Zone::Standing, foot)),
+        Surface::Overhead(point) => Some((Zone::Overhead, point)),
+    }
+}
+
+impl SettingRecord {
+    pub fn of(setting: &Setting) -> Self {
+        let (zone, anchor) = footing(setting.surface).unwrap_or_default();
+        let everywhere = Rect::default().grown(1e30);
+        let clip = setting.clip.map_or(everywhere, |clip| clip.intersection(everywhere));
+        Self {
+            basis: setting.transform.matrix2.to_cols_array(),
+            clip: [clip.min.x, clip.min.y, clip.max.x, clip.max.y],
+            params: setting.params.into(),
+            anchor,
+            zone: zone as u32,
+            offset: setting.transform.translation,
+            padding: [0; 2],
+        }
+    }
+}
+
+/// `Stroke` in `canvas.wgsl`, which says what `shape` and `detail` hold for each kind.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct StrokeRecord {
+    pub shape: [f32; 4],
+    pub gradient: [f32; 4],
+    pub colors: [u32; 4],
+    pub detail: [u32; 2],
+    pub border: f32,
+    pub size: f32,
+    pub flags: u32,
+    pub setting: u32,
+    pub picture: u32,
+    pub material_and_rank: u32,
+}
+
+#[derive(Clone, Copy)]
+pub enum StrokeKind {
+    Box,
+    Line,
+    Glyphs,
+    Triangles,
+    Segments,
+    Points,
+}
+
+/// The bits of `Stroke::flags`, above three for the kind.
+pub mod flags {
+    pub const LINEAR_GRADIENT: u32 = 1 << 3;
+    pub const RADIAL_GRADIENT: u32 = 1 << 4;
+    pub const ADDITIVE: u32 = 1 << 5;
+    pub const LIT: u32 = 1 << 6;
+    pub const OPAQUE: u32 = 1 << 7;
+    pub const ON_WHOLE_PIXELS: u32 = 1 << 8;
+}
+
+pub const NO_PICTURE: u32 = u32::MAX;
+/// Added to a glyph's picture if it has colours of its own.
+pub const COLORED_GLYPH: u32 = 1 << 31;
+
+impl StrokeRecord {
+    pub fn painted(paint: &Paint, tint: Color, setting: u32) -> Self {
+        let (end, flags, gradient) = match paint.gradient {
+            None => (paint.color, 0, [0.0; 4]),
+            Some((end, Gradient::Linear([from, to]))) => {
+                let along = (to - from) / (to - from).length_squared().max(1e-12);
+                (end, flags::LINEAR_GRADIENT, [from.x, from.y, along.x, along.y])
+            }
+            Some((end, Gradient::Radial(center, radius))) => {
+                (end, flags::RADIAL_GRADIENT, [center.x, center.y, radius.max(1e-6).recip(), 0.0])
+            }
+        };
+        Self {
+            gradient,
+            colors: [paint.color, end, paint.border.1, tint].map(|color| u32::from_le_bytes(color.to_array())),
+            border: paint.border.0.max(0.0),
+            flags,
+            setting,
+            picture: NO_PICTURE,
+            ..Zeroable::zeroed()
+        }
+    }
+}
+
+/// Five bits each for the size and for each field's offset, with 31 for none; then the number of floats.
+pub fn packed(format: VertexFormat) -> [u32; 2] {
+    let fields = [
+        Some(format.words),
+        format.position,
+        format.uv,
+        format.color,
+        format.floats.map(|floats| floats.0),
+        format.feather,
+    ];
+    [
+        fields.iter().rev().fold(0, |bits, field| bits << 5 | u32::from(field.unwrap_or(31))),
+        format.floats.map_or(0, |floats| floats.1.into()),
+    ]
+}

@@ -1,0 +1,156 @@
+//! What is drawn anew on each frame: shapes, text and the game's own vertices, in the world or on the screen.
+
+mod figure;
+mod font;
+mod paint;
+mod path;
+mod pen;
+mod text;
+mod vertices;
+
+use std::{ops::Range, sync::Arc};
+
+use glam::{Affine2, Vec2, Vec3, Vec4};
+
+pub(crate) use self::text::Typesetter;
+pub use self::{
+    figure::Figure,
+    font::{Font, FontId, GlyphImage, GlyphPainter},
+    paint::{Gradient, Paint},
+    path::Path,
+    pen::Pen,
+    text::{Glyph, ShapedText, TextStyle},
+    vertices::{Primitive, Vertex, VertexFormat},
+};
+use crate::{ImageId, MaterialId, Rect, Revision};
+
+/// Where a [`Pen`] draws.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Surface {
+    /// Over the finished picture, in logical pixels from the top left, in the order of submission.
+    Screen,
+    /// Flat in the world at this height, in the world's x and y.
+    Ground(f32),
+    /// On a card that stands at this point, in picture space from there.
+    Upright(Vec3),
+    /// Above all in the world, in picture space from where this point shows.
+    Overhead(Vec3),
+}
+
+/// The settings of a [`Pen`], which its strokes share.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Setting {
+    /// Where it draws.
+    pub surface: Surface,
+    /// From the pen's coordinates to the surface's.
+    pub transform: Affine2,
+    /// What lies outside this is not drawn. It is in the surface's coordinates.
+    pub clip: Option<Rect>,
+    /// Four numbers for the material's shader.
+    pub params: Vec4,
+}
+
+/// One thing that a [`Pen`] drew.
+#[derive(Clone, Debug)]
+pub struct Stroke {
+    /// Its index in [`Canvas::settings`].
+    pub setting: u32,
+    /// Its colours.
+    pub paint: Paint,
+    /// Its shape.
+    pub geometry: Geometry,
+}
+
+/// The shape of a [`Stroke`].
+#[derive(Clone, Debug)]
+pub enum Geometry {
+    /// A rectangle with round corners.
+    Box {
+        /// Its extent.
+        rect: Rect,
+        /// The corners' radius.
+        radius: f32,
+        /// The image's left, top, right and bottom borders that do not stretch, in texels.
+        slices: [u16; 4],
+    },
+    /// A line with round ends.
+    Line {
+        /// Its two ends.
+        ends: [Vec2; 2],
+        /// Its width.
+        width: f32,
+    },
+    /// Text.
+    Text {
+        /// Its glyphs.
+        shaped: Arc<ShapedText>,
+        /// Its top left corner.
+        corner: Vec2,
+    },
+    /// The game's own vertices, or a [`Figure`]'s.
+    Vertices {
+        /// What they make.
+        primitive: Primitive,
+        /// Their layout.
+        format: VertexFormat,
+        /// Their part of [`Canvas::words`].
+        words: Range<u32>,
+        /// Their part of [`Canvas::indices`], if they are triangles by index.
+        indices: Option<Range<u32>>,
+    },
+}
+
+/// A list of strokes. [`Scene::advance`](crate::Scene::advance) empties the scene's.
+#[derive(Clone, Debug, Default)]
+pub struct Canvas {
+    settings: Vec<Setting>,
+    strokes: Vec<Stroke>,
+    words: Vec<u32>,
+    indices: Vec<u32>,
+    revision: Revision,
+}
+
+impl Canvas {
+    /// The pens' settings.
+    pub fn settings(&self) -> &[Setting] {
+        &self.settings
+    }
+
+    /// In the order of submission.
+    pub fn strokes(&self) -> &[Stroke] {
+        &self.strokes
+    }
+
+    /// The bytes of all vertices, whatever their formats.
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    /// Each counts from its own stroke's first vertex.
+    pub fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+
+    /// Changes when it may have.
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    pub(crate) fn clear(&mut self) {
+        if !self.settings.is_empty() {
+            self.revision = Revision::fresh();
+        }
+        self.settings.clear();
+        self.strokes.clear();
+        self.words.clear();
+        self.indices.clear();
+    }
+}
+
+impl Stroke {
+    /// The image that it shows: its paint's, or else the first of a material that has no shader to use it.
+    pub fn image(&self, scene: &crate::Scene) -> Option<ImageId> {
+        let of_material = |id: MaterialId| scene[id].images[0].filter(|_| scene[id].technique.shader.is_none());
+        self.paint.image.or_else(|| self.paint.material.and_then(of_material))
+    }
+}
