@@ -36,6 +36,9 @@ pub fn run(file: &Path) -> anyhow::Result<()> {
             writeln!(out, "  {count} {stance}{}", if is_guessed { " (guessed)" } else { "" })?;
         }
     }
+    if scene.lights().len() + scene.blockers().len() > 0 {
+        writeln!(out, "{} lights, {} blockers", scene.lights().len(), scene.blockers().len())?;
+    }
     for note in notes {
         writeln!(out, "note: {note}")?;
     }

@@ -20,6 +20,10 @@ impl Hero {
         Self { sprite, scale, gait }
     }
 
+    pub fn torch(&self) -> Light {
+        Light::torch().radius(110.0 * self.scale).height(20.0 * self.scale).on(self.sprite)
+    }
+
     /// He is drawn for 16 px tiles, and doubled among large ones.
     fn scale_in(scene: &Scene) -> f32 {
         if scene.level().grid.cell_size.max_element() >= 32 { 2.0 } else { 1.0 }

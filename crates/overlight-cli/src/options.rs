@@ -1,9 +1,12 @@
 //! The command line.
 
-use std::{num::NonZeroU32, path::PathBuf, str::FromStr};
+use std::{convert::Infallible, num::NonZeroU32, path::PathBuf, str::FromStr};
 
-use clap::{Args, Parser, Subcommand};
-use overlight::prelude::*;
+use clap::{
+    Args, Parser, Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use overlight::{DebugView, prelude::*};
 
 use crate::bench::Workload;
 
@@ -40,6 +43,15 @@ pub struct StageOptions {
     /// The colour of the hero's silhouette
     #[arg(long, value_name = "#RRGGBB", default_value = "#66ccff", value_parser = Color::from_str)]
     pub silhouette: Color,
+    /// Give the hero a torch
+    #[arg(long)]
+    pub torch: bool,
+    /// Make blockers from a collision layer, or from some of its tiles; may repeat
+    #[arg(long, value_name = "LAYER[:GID,...]", value_parser = blockers)]
+    pub blockers: Vec<BlockerLayer>,
+    /// Show one of the frame's inner pictures
+    #[arg(long, value_name = "VIEW", value_parser = debug_view())]
+    pub debug: Option<DebugView>,
     /// Leave out a layer or a group; may repeat
     #[arg(long, value_name = "LAYER")]
     pub hide: Vec<String>,
@@ -85,6 +97,35 @@ pub struct BenchOptions {
     /// The level of the `map` workload; the showcase's village by default
     #[arg(long, value_name = "FILE")]
     pub level: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+pub struct BlockerLayer {
+    pub name: String,
+    pub gids: Option<Vec<u32>>,
+}
+
+/// A layer's name may have a colon of its own, so only numbers after the last one count as gids.
+fn blockers(text: &str) -> Result<BlockerLayer, Infallible> {
+    let picked = text.rsplit_once(':').and_then(|(name, gids)| {
+        Some((name, gids.split(',').map(|gid| gid.trim().parse().ok()).collect::<Option<_>>()?))
+    });
+    Ok(picked.map_or(BlockerLayer { name: text.into(), gids: None }, |(name, gids)| BlockerLayer {
+        name: name.into(),
+        gids: Some(gids),
+    }))
+}
+
+pub const DEBUG_VIEWS: [(&str, DebugView); 4] = [
+    ("normals", DebugView::Normals),
+    ("depth", DebugView::Depth),
+    ("lights", DebugView::Lights),
+    ("shadows", DebugView::Shadows),
+];
+
+fn debug_view() -> impl TypedValueParser<Value = DebugView> {
+    PossibleValuesParser::new(DEBUG_VIEWS.map(|view| view.0))
+        .try_map(|name| DEBUG_VIEWS.iter().find(|view| view.0 == name).map(|view| view.1).ok_or("no such view"))
 }
 
 fn numbers<T: FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {

@@ -25,6 +25,7 @@ pub fn run(options: &RenderOptions) -> anyhow::Result<()> {
         path.canonicalize().is_ok_and(|output| options.stage.file.canonicalize().is_ok_and(|input| input == output));
     ensure!(!is_input, "cannot write {}: it is the file that is being drawn", path.display());
 
+    ensure!(options.stage.hero.is_some() || !options.stage.torch, "--torch needs a hero to carry it; add --hero X,Y");
     let Stage { mut scene, frame, hero } = Stage::load(&options.stage)?;
     let zoom = options.stage.zoom.unwrap_or(1.0);
     let area = match (options.crop, options.stage.size) {

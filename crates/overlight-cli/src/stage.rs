@@ -1,9 +1,12 @@
 //! Sets a level up as the options that `view` and `render` share ask.
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use overlight::prelude::*;
 
-use crate::{hero::Hero, options::StageOptions};
+use crate::{
+    hero::Hero,
+    options::{BlockerLayer, StageOptions},
+};
 
 pub struct Stage {
     pub scene: Scene,
@@ -22,8 +25,23 @@ impl Stage {
                 .with_context(|| format!("{}: cannot hide a layer", options.file.display()))?;
         }
         let hidden_layers = scene.level().layers.iter().filter(|layer| !layer.visible);
-        let hidden_actors: Vec<_> = hidden_layers.flat_map(Layer::objects).filter_map(|object| object.sprite).collect();
-        hidden_actors.into_iter().for_each(|actor| scene[actor].visible = false);
+        let hidden: Vec<_> =
+            hidden_layers.flat_map(Layer::objects).map(|object| (object.sprite, object.light)).collect();
+        for (actor, light) in hidden {
+            actor.into_iter().for_each(|actor| scene[actor].visible = false);
+            light.into_iter().for_each(|light| _ = scene.remove(light));
+        }
+        for BlockerLayer { name, gids } in &options.blockers {
+            let cannot = || format!("{}: cannot make blockers", options.file.display());
+            let blockers = scene.blockers_from_layer(name, gids.as_deref()).with_context(cannot)?;
+            ensure!(
+                !blockers.is_empty(),
+                "{}: the layer `{name}` has no shapes and no such tiles; name the solid tiles, as in `{name}:1,3`",
+                cannot()
+            );
+            blockers.into_iter().for_each(|blocker| _ = scene.add(blocker));
+        }
+        scene.debug = options.debug;
 
         let mut stage = Self { frame: scene.level().frame(), scene, hero: None };
         if let Some(pixel) = options.hero {
@@ -34,6 +52,10 @@ impl Stage {
     }
 
     pub fn add_hero(&mut self, options: &StageOptions, position: Vec3) -> Hero {
-        *self.hero.insert(Hero::add(&mut self.scene, position, options.silhouette))
+        let hero = *self.hero.insert(Hero::add(&mut self.scene, position, options.silhouette));
+        if options.torch {
+            self.scene.add(hero.torch());
+        }
+        hero
     }
 }

@@ -1,10 +1,14 @@
 //! The classes and properties with which a designer sets up effects in the editor. docs/levels.md lists them.
 
+use std::path::{Path, PathBuf};
+
 use glam::{Vec2, vec2};
 use overlight_scene::{
-    Color, Look, Scene, Sprite, Stance,
+    Blocker, Color, Light, Lighting, Look, Rect, Scene, Sprite, Stance, Sun,
     level::{Layer, Object, Posture, Properties, Shape, StanceKind, Value},
 };
+
+use crate::source;
 
 /// Reads the properties of one thing. Errors name the property; the caller adds the thing.
 pub(crate) struct Settings<'a>(pub &'a Properties);
@@ -30,8 +34,24 @@ impl Settings<'_> {
         })
     }
 
+    pub fn number(&self, name: &str) -> Result<Option<f32>, String> {
+        self.read(name, "a number", |value| Some(value.as_f64()? as f32).filter(|number| number.is_finite()))
+    }
+
+    pub fn flag(&self, name: &str) -> Result<Option<bool>, String> {
+        self.read(name, "true or false", Value::as_bool)
+    }
+
     pub fn color(&self, name: &str) -> Result<Option<Color>, String> {
-        self.read(name, "a colour", |value| value.as_str().map_or(value.as_color(), editor_color))
+        self.read(name, "a colour", color_of)
+    }
+
+    /// A file that `referrer` names, as a file property or as text.
+    pub fn path(&self, name: &str, referrer: &Path) -> Result<Option<PathBuf>, String> {
+        self.read(name, "a file", |value| match value {
+            Value::File(path) => Some(path.into()),
+            _ => Some(source::resolve(referrer, value.as_str()?)),
+        })
     }
 
     pub fn posture(&self) -> Result<Posture, String> {
@@ -51,8 +71,72 @@ pub(crate) fn editor_color(text: &str) -> Option<Color> {
 pub(crate) fn apply(scene: &mut Scene, layer: &Layer, object: &mut Object) -> Result<(), String> {
     if object.is("actor") && matches!(object.shape, Shape::Tile { .. }) {
         add_actor(scene, layer, object)?;
+    } else if object.is("light") {
+        let light = light(scene, layer, object)?;
+        object.light = (layer.visible && object.visible).then(|| scene.add(light));
+    } else if object.is("blocker") {
+        let blocker = blocker(scene, layer, object)?;
+        object.blocker = Some(scene.add(blocker));
     }
     Ok(())
+}
+
+/// Applies the map's own properties.
+pub(crate) fn apply_to_map(scene: &mut Scene) -> Result<(), String> {
+    let (settings, mut lighting) = (Settings(&scene.level().properties), Lighting::default());
+    let read_sun = |value: &Value| {
+        match (value.as_bool(), value.as_f64().filter(|hour| (0.0..=24.0).contains(hour))) {
+            (Some(shines), _) => lighting.sun = shines.then(Sun::default),
+            (_, Some(hour)) => lighting.set_hour(hour as f32),
+            _ => lighting.sun = Some(Sun { color: color_of(value)?, ..Sun::default() }),
+        }
+        Some(())
+    };
+    settings.read("sun", "true, false, a colour or an hour from 0 to 24", read_sun)?;
+    scene.lighting = Lighting { ambient: settings.color("ambient")?.or(lighting.ambient), ..lighting };
+    Ok(())
+}
+
+fn color_of(value: &Value) -> Option<Color> {
+    value.as_str().map_or(value.as_color(), editor_color)
+}
+
+fn light(scene: &Scene, layer: &Layer, object: &Object) -> Result<Light, String> {
+    let (settings, plain, projection) =
+        (Settings(&object.properties), Light::point(128.0), scene.level().grid.projection());
+    let edge = object.edge(projection);
+    let at = if edge.is_empty() { object.position } else { Rect::around(edge).center() };
+    Ok(Light {
+        position: at.extend(settings.length("height")?.unwrap_or(plain.position.z))
+            + projection.unproject(layer.offset),
+        radius: settings.length("radius")?.unwrap_or(plain.radius),
+        color: settings.color("color")?.unwrap_or(plain.color),
+        intensity: settings.length("intensity")?.unwrap_or(plain.intensity),
+        flicker: settings.length("flicker")?.unwrap_or(plain.flicker),
+        shadows: settings.flag("shadows")?.unwrap_or(plain.shadows),
+        softness: settings.length("softness")?.unwrap_or(plain.softness),
+        cone: settings.length("angle")?.filter(|degrees| *degrees > 0.0 && *degrees < 360.0).map(f32::to_radians),
+        // The designer aims it on screen.
+        direction: projection
+            .unproject(Vec2::from_angle(object.rotation + settings.number("direction")?.unwrap_or(0.0).to_radians()))
+            .truncate()
+            .to_angle(),
+        ..plain
+    })
+}
+
+fn blocker(scene: &Scene, layer: &Layer, object: &Object) -> Result<Blocker, String> {
+    let (settings, projection) = (Settings(&object.properties), scene.level().grid.projection());
+    let plain = Blocker::of_object(object, projection)
+        .ok_or("a blocker must be a rectangle, an ellipse, a polygon or a polyline")?;
+    Ok(Blocker {
+        position: projection.unproject(layer.offset).with_z(settings.length("base")?.unwrap_or(0.0)),
+        // Editors show an unset number as 0.
+        height: settings.length("height")?.filter(|&height| height > 0.0).unwrap_or(plain.height),
+        light: settings.flag("light")?.unwrap_or(true),
+        sight: settings.flag("sight")?.unwrap_or(true),
+        ..plain
+    })
 }
 
 fn add_actor(scene: &mut Scene, layer: &Layer, object: &mut Object) -> Result<(), String> {

@@ -65,7 +65,8 @@ pub fn import(source: &dyn Source, path: impl AsRef<Path>) -> Result<Imported, L
 
 /// Loads files into a scene.
 pub trait LoadInto {
-    /// Loads a PNG, JPEG, GIF, BMP or WebP image.
+    /// Loads a PNG, JPEG, GIF, BMP or WebP image, with the maps beside it whose names end in `_n` or `_normal`,
+    /// `_specular` and `_emissive`.
     fn load_image(&mut self, path: impl AsRef<Path>) -> Result<ImageId, LoadError> {
         self.load_image_from(&FileSystem, path)
     }
@@ -97,7 +98,10 @@ impl LoadInto for Scene {
     }
 
     fn load_image_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<ImageId, LoadError> {
-        Ok(self.add(images::read(source, path.as_ref())?))
+        let image = self.add(images::read(source, path.as_ref())?);
+        let remarks = images::find_maps(self, image, source, path.as_ref()).inspect_err(|_| _ = self.remove(image))?;
+        remarks.iter().for_each(|remark| tracing::warn!("{remark}"));
+        Ok(image)
     }
 
     fn load_shader_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<ShaderId, LoadError> {

@@ -1,6 +1,7 @@
 //! The passes of one frame, from top to bottom.
 
 use glam::UVec2;
+use wgpu::{LoadOp, Operations, StoreOp};
 
 use crate::{
     BatchEnd,
@@ -8,7 +9,12 @@ use crate::{
     canvas::CanvasRuns,
     gpu::{Attachment, Context, Pass},
     level::LevelCache,
-    pipelines::{Features, Key, Pipelines, Step},
+    light::{BOUNCE_FORMAT, LightCache, LightPasses},
+    pipelines::{
+        Features,
+        Geometry::{self, Level, Screen, Sprites, Strokes},
+        Key, Pipelines, Step,
+    },
     silhouette::Marks,
     sprites::Batches,
 };
@@ -25,11 +31,16 @@ pub struct Attachments {
 pub struct Groups {
     pub view: wgpu::BindGroup,
     pub atlas: wgpu::BindGroup,
-    pub level: wgpu::BindGroup,
-    pub sprites: wgpu::BindGroup,
-    pub quad_indices: wgpu::Buffer,
-    /// The group and the indices of the canvas in the world and on the screen, once anything was drawn there.
-    pub canvases: [Option<(wgpu::BindGroup, wgpu::Buffer)>; 2],
+    /// For each [`Geometry`] that is in use, its group and its indices.
+    pub geometries: [Option<(wgpu::BindGroup, wgpu::Buffer)>; 4],
+}
+
+/// What a frame draws into.
+#[derive(Clone)]
+pub struct Picture {
+    pub view: wgpu::TextureView,
+    pub format: wgpu::TextureFormat,
+    pub samples: u32,
 }
 
 pub struct Frame<'a> {
@@ -38,10 +49,8 @@ pub struct Frame<'a> {
     pub encoder: &'a mut wgpu::CommandEncoder,
     pub attachments: &'a mut Attachments,
     pub groups: Groups,
-    pub picture: &'a wgpu::TextureView,
-    pub format: wgpu::TextureFormat,
+    pub picture: Picture,
     pub size: UVec2,
-    pub samples: u32,
     pub features: Features,
     /// The first pass takes it.
     pub background: Option<wgpu::Color>,
@@ -64,7 +73,50 @@ enum Depth {
     Inherited,
 }
 
+/// Those that stand for something solid, each once, as if all were blended.
+fn bodies<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<Run> {
+    as_blended(runs.into_iter().filter(|run| matches!(run.mix, Mix::Replace | Mix::Cutout | Mix::Over)))
+}
+
+/// For steps that treat all art alike, which lets some runs merge.
+fn as_blended<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<Run> {
+    let mut merged = Vec::new();
+    runs.into_iter().for_each(|run| Run { mix: Mix::Over, ..run.clone() }.append_to(&mut merged));
+    merged
+}
+
 impl Frame<'_> {
+    /// The maps that light is read from.
+    pub fn light(&mut self, light: &mut LightCache, passes: &LightPasses, level: &LevelCache, sprites: &Batches) {
+        let (picture, all_sprites) =
+            (self.picture.clone(), || [&sprites.actors, &sprites.solids, &sprites.blended].into_iter().flatten());
+        self.picture = Picture { format: BOUNCE_FORMAT, samples: 1, ..picture.clone() };
+        if let Some((map, sun)) = passes.sun.as_ref().zip(light.sun.as_mut()) {
+            let depth_ops = Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Store });
+            let depth_stencil_attachment =
+                Some(wgpu::RenderPassDepthStencilAttachment { view: &map.texture, depth_ops, stencil_ops: None });
+            let mut pass = Pass::begin(
+                self.encoder,
+                map.map.size,
+                &wgpu::RenderPassDescriptor { label: Some("sun"), depth_stencil_attachment, ..Default::default() },
+            );
+            self.groups.view = map.group.clone();
+            self.draw(&mut pass, Step::SunCasters, Level, &as_blended(&level.cover));
+            self.draw(&mut pass, Step::SunCasters, Sprites, &bodies(all_sprites()));
+            sun.draw_blockers(self.context, self.pipelines, &mut pass);
+            pass.end(&mut self.context.stats);
+        }
+        if let Some(((source, cells), bounce)) = passes.bounce_source.as_ref().zip(light.bounce.as_mut()) {
+            let mut pass = Pass::onto(self.encoder, "bounce source", &source.texture, false);
+            self.groups.view = source.group.clone();
+            self.draw(&mut pass, Step::BounceSource, Level, &bodies(&level.paint));
+            self.draw(&mut pass, Step::BounceSource, Sprites, &bodies(all_sprites()));
+            pass.end(&mut self.context.stats);
+            bounce.gather(self.context, self.pipelines, self.encoder, *cells);
+        }
+        (self.picture, self.groups.view) = (picture, passes.group.clone());
+    }
+
     /// `sprite_pixels` holds every sprite and stroke in the world, and is `None` if there are none in view.
     pub fn world(
         &mut self,
@@ -76,7 +128,7 @@ impl Frame<'_> {
         // The level is painted in its editor's order, with no depth, so that it looks exactly as it does there.
         if !level.paint.is_empty() || sprite_pixels.is_none() {
             let mut pass = self.begin("level", Extras { is_last: sprite_pixels.is_none(), ..Extras::default() });
-            self.draw(&mut pass, Step::Paint, &level.paint);
+            self.draw(&mut pass, Step::Paint, Level, &level.paint);
             pass.end(&mut self.context.stats);
         }
         if sprite_pixels.is_none() {
@@ -89,16 +141,15 @@ impl Frame<'_> {
         if is_drawn_with_marks {
             let mut pass =
                 self.begin("actors", Extras { depth: Some(Depth::HandedOn), marks_layer: Some(0), is_last: false });
-            self.draw(&mut pass, Step::Actors, &sprites.actors);
-            self.draw(&mut pass, Step::SoftMarks, &sprites.soft_actors);
+            self.draw(&mut pass, Step::Actors, Sprites, &sprites.actors);
+            self.draw(&mut pass, Step::SoftMarks, Sprites, &sprites.soft_actors);
             pass.end(&mut self.context.stats);
         } else if marks {
             // Actors that cover each other must read the marks too, and not just their own.
             for (layer, step) in [Step::NearestMarks, Step::NextMarks].into_iter().enumerate() {
                 let mut pass =
                     self.begin("marks", Extras { depth: Some(Depth::Own), marks_layer: Some(layer), is_last: false });
-                self.draw_as(&mut pass, step, &sprites.actors, Some(Mix::Over));
-                self.draw(&mut pass, step, &sprites.soft_actors);
+                self.draw(&mut pass, step, Sprites, &as_blended(sprites.actors.iter().chain(&sprites.soft_actors)));
                 pass.end(&mut self.context.stats);
             }
         }
@@ -107,44 +158,42 @@ impl Frame<'_> {
         let mut pass = self.begin("sprites", Extras { depth, marks_layer: None, is_last: true });
         pass.scissor(sprite_pixels);
         // The opaque texels of what stands in the level write depth, and cover those actors again.
-        self.draw(&mut pass, Step::Cover, &level.cover);
+        self.draw(&mut pass, Step::Cover, Level, &level.cover);
         if !is_drawn_with_marks {
-            self.draw(&mut pass, Step::Sprites, &sprites.actors);
+            self.draw(&mut pass, Step::Surfaces, Sprites, &sprites.actors);
         }
-        self.draw(&mut pass, Step::Sprites, &sprites.solids);
-        self.draw(&mut pass, Step::Strokes, &canvas.in_order);
-        self.draw_steps(&mut pass, &back_to_front(sprites, canvas));
+        self.draw(&mut pass, Step::Surfaces, Sprites, &sprites.solids);
+        self.draw(&mut pass, Step::Surfaces, Strokes, &canvas.in_order);
+        self.draw_mixed(&mut pass, Step::Surfaces, &back_to_front(sprites, canvas));
         // Its soft texels are blended once more, over just the pixels where a sprite was drawn behind them.
         if veil {
-            self.draw_as(&mut pass, Step::Presence, &sprites.blended, Some(Mix::Over));
-            let strokes = canvas.sorted.iter().map(|(_, run)| run.clone()).collect::<Vec<_>>();
-            self.draw_as(&mut pass, Step::StrokePresence, &strokes, Some(Mix::Over));
-            self.draw(&mut pass, Step::Veil, &level.veil);
+            self.draw(&mut pass, Step::Presence, Sprites, &as_blended(&sprites.blended));
+            self.draw(&mut pass, Step::Presence, Strokes, &as_blended(canvas.sorted.iter().map(|(_, run)| run)));
+            self.draw(&mut pass, Step::Veil, Level, &level.veil);
         }
         pass.end(&mut self.context.stats);
     }
 
-    /// What is drawn on the screen goes over the finished picture, which has one sample a pixel.
-    pub fn screen(mut self, runs: &[Run]) {
+    /// What is drawn on the screen goes over the finished picture.
+    pub fn screen(mut self, picture: Picture, runs: &[Run]) {
         if !runs.is_empty() || self.background.is_some() {
-            self.samples = 1;
+            self.picture = picture;
             let mut pass = self.begin("screen canvas", Extras::default());
-            self.draw(&mut pass, Step::Screen, runs);
+            self.draw(&mut pass, Step::Paint, Screen, runs);
             pass.end(&mut self.context.stats);
         }
     }
 
     fn begin(&mut self, label: &str, extras: Extras) -> Pass {
-        use wgpu::{LoadOp, Operations, StoreOp};
-        let Self { size, samples, .. } = *self;
+        let (size, Picture { view: picture, format, samples }) = (self.size, self.picture.clone());
         let store = |keeps: bool| if keeps { StoreOp::Store } else { StoreOp::Discard };
         let multisampled = (samples > 1)
-            .then(|| self.attachments.multisampled.view(self.context, "multisampled", size, self.format, samples));
+            .then(|| self.attachments.multisampled.view(self.context, "multisampled", size, format, samples));
         let resolves = multisampled.is_some() && extras.is_last;
         let color = wgpu::RenderPassColorAttachment {
-            view: multisampled.as_ref().unwrap_or(self.picture),
+            view: multisampled.as_ref().unwrap_or(&picture),
             depth_slice: None,
-            resolve_target: resolves.then_some(self.picture),
+            resolve_target: resolves.then_some(&picture),
             ops: Operations {
                 load: self.background.take().map_or(LoadOp::Load, LoadOp::Clear),
                 store: store(!resolves),
@@ -189,69 +238,54 @@ impl Frame<'_> {
         pass
     }
 
-    fn draw(&mut self, pass: &mut Pass, step: Step, runs: &[Run]) {
-        self.draw_as(pass, step, runs, None);
+    fn draw(&mut self, pass: &mut Pass, step: Step, geometry: Geometry, runs: &[Run]) {
+        self.draw_mixed(pass, step, &runs.iter().map(|run| (geometry, run.clone())).collect::<Vec<_>>());
     }
 
-    /// With `mix` in place of each run's own, which may let some of them merge.
-    fn draw_as(&mut self, pass: &mut Pass, step: Step, runs: &[Run], mix: Option<Mix>) {
-        let mut merged = Vec::new();
-        runs.iter().for_each(|run| Run { mix: mix.unwrap_or(run.mix), ..run.clone() }.append_to(&mut merged));
-        self.draw_steps(pass, &merged.into_iter().map(|run| (step, run)).collect::<Vec<_>>());
-    }
-
-    fn draw_steps(&mut self, pass: &mut Pass, draws: &[(Step, Run)]) {
-        let Self { features, format, samples, size, .. } = *self;
-        for (index, &(step, ref run)) in draws.iter().enumerate() {
-            let (geometry, indices) = match &self.groups.canvases[usize::from(step == Step::Screen)] {
-                Some((group, indices)) if step.is_of_canvas() => (group, indices),
-                _ => (
-                    if step.is_of_level() { &self.groups.level } else { &self.groups.sprites },
-                    &self.groups.quad_indices,
-                ),
-            };
-            let key = Key { step, program: run.program, mix: run.mix, features, format, samples };
+    fn draw_mixed(&mut self, pass: &mut Pass, step: Step, draws: &[(Geometry, Run)]) {
+        let (features, Picture { format, samples, .. }) = (self.features, self.picture.clone());
+        for (index, &(geometry, ref run)) in draws.iter().enumerate() {
+            let Some((group, indices)) = &self.groups.geometries[geometry as usize] else { continue };
+            let key = Key { step, geometry, program: run.program, mix: run.mix, features, format, samples };
             pass.pipeline(self.pipelines.get(self.context, key));
             pass.group(0, &self.groups.view);
             pass.group(1, &self.groups.atlas);
-            pass.group(2, geometry);
+            pass.group(2, group);
             if key.reads_marks() {
                 let (layout, last) = (
                     self.pipelines.layouts.marks(samples),
                     usize::from(features.actors_cover && step != Step::NextMarks),
                 );
-                pass.group(3, &self.attachments.marks.group(self.context, layout, last, size, samples));
+                pass.group(3, &self.attachments.marks.group(self.context, layout, last, self.size, samples));
             }
             let ended_by = match draws.get(index + 1) {
                 None => BatchEnd::EndOfStep,
-                Some((next, _)) if *next != step => BatchEnd::VertexFormat,
+                Some((next, _)) if *next != geometry => BatchEnd::VertexFormat,
                 Some((_, next)) if next.program.shader != run.program.shader => BatchEnd::Shader,
                 Some((_, next)) if next.program.filter != run.program.filter => BatchEnd::Filter,
                 Some(_) => BatchEnd::Blend,
             };
-            pass.draw_indexed(step.name(), indices, run.indices.clone(), ended_by);
+            pass.draw_indexed(step.name(geometry), indices, run.indices.clone(), ended_by);
         }
     }
 }
 
 /// Slots the blended strokes in among the blended sprites.
-fn back_to_front(sprites: &Batches, canvas: &CanvasRuns) -> Vec<(Step, Run)> {
-    let (mut draws, mut waiting) = (Vec::<(Step, Run)>::new(), sprites.blended.iter().cloned().peekable());
+fn back_to_front(sprites: &Batches, canvas: &CanvasRuns) -> Vec<(Geometry, Run)> {
+    let (mut draws, mut waiting) = (Vec::<(Geometry, Run)>::new(), sprites.blended.iter().cloned().peekable());
     for (key, strokes) in &canvas.sorted {
         let stop = sprites.index_after(*key);
         while let Some(run) = waiting.next_if(|run| run.indices.end <= stop) {
-            draws.push((Step::Sprites, run));
+            draws.push((Sprites, run));
         }
         if let Some(run) = waiting.peek_mut().filter(|run| run.indices.start < stop) {
-            draws.push((
-                Step::Sprites,
-                Run { indices: std::mem::replace(&mut run.indices.start, stop)..stop, ..run.clone() },
-            ));
+            draws
+                .push((Sprites, Run { indices: std::mem::replace(&mut run.indices.start, stop)..stop, ..run.clone() }));
         }
-        if !draws.last_mut().is_some_and(|(step, last)| *step == Step::Strokes && last.absorb(strokes)) {
-            draws.push((Step::Strokes, strokes.clone()));
+        if !draws.last_mut().is_some_and(|(geometry, last)| *geometry == Strokes && last.absorb(strokes)) {
+            draws.push((Strokes, strokes.clone()));
         }
     }
-    draws.extend(waiting.map(|run| (Step::Sprites, run)));
+    draws.extend(waiting.map(|run| (Sprites, run)));
     draws
 }

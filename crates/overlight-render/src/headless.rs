@@ -3,7 +3,7 @@
 use glam::{UVec2, uvec2};
 use overlight_scene::{Color, Image, Scene};
 
-use crate::{RenderError, Renderer, Stats, Target};
+use crate::{RenderError, Renderer, Stats, Target, post};
 
 /// An adapter and a device on it, for programs that have none yet.
 #[derive(Clone, Debug)]
@@ -128,17 +128,25 @@ impl Headless {
             return Ok(picture);
         }
         let framing = scene.camera.framing(scene, size, self.scale_factor);
-        let texture = self.gpu.texture(size.min(UVec2::splat(TILE)), FORMAT);
+        // Bloom needs what lies beyond a tile's edge.
+        let margin = if scene.lighting.bloom.is_some() && size.max_element() > TILE { post::BLOOM_REACH_PX } else { 0 };
+        let (step, texture) = (TILE - 2 * margin, self.gpu.texture(size.min(UVec2::splat(TILE)), FORMAT));
         let view = texture.create_view(&Default::default());
         let target = Target::new(&view, FORMAT).samples(self.samples).scale_factor(self.scale_factor);
-        for y in (0..height).step_by(TILE as usize) {
-            for x in (0..width).step_by(TILE as usize) {
-                let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-                let drawn = self.renderer.draw_part(scene, &mut encoder, &target, framing, uvec2(x, y));
-                self.gpu.queue.submit([encoder.finish()]);
-                drawn?;
-                picture.paste(&self.gpu.read(&texture)?, x, y);
-            }
+        for corner in
+            (0..height).step_by(step as usize).flat_map(|y| (0..width).step_by(step as usize).map(move |x| uvec2(x, y)))
+        {
+            let drawn_from = corner.saturating_sub(UVec2::splat(margin));
+            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+            let drawn = self.renderer.draw_part(scene, &mut encoder, &target, framing, drawn_from);
+            self.gpu.queue.submit([encoder.finish()]);
+            drawn?;
+            let (tile, skipped) = (self.gpu.read(&texture)?, corner - drawn_from);
+            picture.paste(
+                &if skipped == UVec2::ZERO { tile } else { tile.cropped(skipped.x, skipped.y, step, step) },
+                corner.x,
+                corner.y,
+            );
         }
         Ok(picture)
     }

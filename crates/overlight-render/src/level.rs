@@ -27,6 +27,8 @@ pub struct LevelCache {
     pub cover: Vec<Run>,
     /// The soft texels of what stands, in the editor's order.
     pub veil: Vec<Run>,
+    /// How far the highest texel is above its ground.
+    pub tallest: f32,
     /// For each visible layer, its parallax and the area that was gathered.
     areas: Vec<(Vec2, Rect)>,
     inputs: Option<Inputs>,
@@ -44,6 +46,7 @@ impl LevelCache {
             paint: Vec::new(),
             cover: Vec::new(),
             veil: Vec::new(),
+            tallest: 0.0,
             areas: Vec::new(),
             inputs: None,
         }
@@ -68,6 +71,7 @@ impl LevelCache {
         let most = (QuadIndices::most(encoder.context) / 4).min(GpuArray::<StyleRecord>::most(encoder.context));
         let (mut pieces, mut places, mut piece_of_place) = (Vec::new(), Vec::new(), Vec::new());
         self.areas.clear();
+        self.tallest = 0.0;
         for (index, layer) in
             scene.level().layers.iter().enumerate().filter(|(_, layer)| layer.visible && layer.opacity > 0.0)
         {
@@ -82,6 +86,7 @@ impl LevelCache {
             pieces.extend(art.pieces.iter().map(|piece| {
                 let finish = finish_in(layer, *encoder.materials.finish(piece.material));
                 let mut encoded = encoder.encode(&piece.art, &finish, piece.height() > 0.0);
+                self.tallest = self.tallest.max(encoded.shape.top(piece.height()));
                 encoded.record.set_parallax(layer.parallax);
                 if scene.level().tints_like_tiled && layer.tint != Color::WHITE {
                     encoded.record.set_bleached();

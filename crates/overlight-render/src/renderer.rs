@@ -4,7 +4,7 @@ use overlight_scene::{Color, Framing, ImageId, Scene};
 use crate::{
     RenderError, Showing, Stats, Target,
     gpu::Context,
-    present::{self, Presenter},
+    present,
     shot::{Resources, Shot, ViewCache},
     view::View,
 };
@@ -15,7 +15,6 @@ const MOST_TARGETS: usize = 16;
 /// Draws scenes. All that it holds is a cache, so a new one, on any device, draws the same scene the same.
 pub struct Renderer {
     resources: Resources,
-    presenter: Presenter,
     /// By id and corner. The most recently drawn is last.
     targets: Vec<((u64, UVec2), ViewCache)>,
     live_images: Vec<(ImageId, ViewCache)>,
@@ -25,7 +24,7 @@ impl Renderer {
     /// A renderer on the caller's device, which needs WebGPU's default limits and no optional feature.
     pub fn new(device: &wgpu::Device) -> Self {
         let resources = Resources::new(Context::new(device));
-        Self { resources, presenter: Presenter::new(device), targets: Vec::new(), live_images: Vec::new() }
+        Self { resources, targets: Vec::new(), live_images: Vec::new() }
     }
 
     /// Records one frame. The encoder carries the frame's uploads too, so it must be submitted, and before any that
@@ -131,13 +130,7 @@ impl Renderer {
         cache.draw(resources, scene, encoder, &shot);
         if let Some(picture) = &own_picture {
             let Resources { context, pipelines, .. } = resources;
-            self.presenter.present(
-                context,
-                &mut pipelines.shaders,
-                encoder,
-                (picture, &mut cache.picture_bindings),
-                target,
-            );
+            present::present(context, pipelines, encoder, picture, &mut cache.picture_bindings, target);
         }
         self.targets.push((key, cache));
     }

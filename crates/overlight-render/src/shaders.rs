@@ -23,6 +23,9 @@ macro_rules! source {
 
 pub const ART: Source = source!("art/art.wgsl");
 pub const CANVAS: Source = source!("canvas/canvas.wgsl");
+pub const SUN_BLOCKERS: Source = source!("light/sun_blockers.wgsl");
+pub const BOUNCE: Source = source!("light/bounce.wgsl");
+pub const POST: Source = source!("post/post.wgsl");
 pub const PRESENT: Source = source!("present/present.wgsl");
 const PLAIN: Source = source!("material/plain.wgsl");
 
@@ -35,10 +38,15 @@ const MODULES: &[Source] = &[
     source!("light/color.wgsl"),
     source!("atlas/atlas.wgsl"),
     source!("material/surface.wgsl"),
+    source!("post/full_screen.wgsl"),
+    source!("light/ground_map.wgsl"),
+    source!("light/shadow.wgsl"),
     source!("light/light.wgsl"),
     source!("silhouette/silhouette.wgsl"),
     source!("material/shade.wgsl"),
     source!("art/place.wgsl"),
+    source!("art/receive.wgsl"),
+    source!("art/into_map.wgsl"),
     source!("canvas/stroke.wgsl"),
 ];
 

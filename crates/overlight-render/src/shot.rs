@@ -7,14 +7,16 @@ use crate::{
     art::{Encoder, QuadIndices},
     atlas::Atlas,
     canvas::{CanvasCache, CanvasRuns, Glyphs, Half},
-    frame::{Attachments, Frame, Groups},
-    gpu::{Attachment, Binding, Bindings, Context, GpuArray},
+    frame::{Attachments, Frame, Groups, Picture},
+    gpu::{Attachment, Binding, Bindings, Context},
     level::LevelCache,
+    light::{LightCache, LightFeatures, LightPasses},
     material::Materials,
     pipelines::{Features, Pipelines},
+    post::{HDR_FORMAT, Post},
     present,
     sprites::SpriteCache,
-    view::{View, ViewRecord},
+    view::View,
 };
 
 pub struct Shot<'a> {
@@ -35,26 +37,17 @@ pub struct Resources {
     pub atlas: Atlas,
     materials: Materials,
     glyphs: Glyphs,
-    sampler: wgpu::Sampler,
     atlas_bindings: Bindings,
     quad_indices: QuadIndices,
 }
 
 impl Resources {
     pub fn new(mut context: Context) -> Self {
-        let sampler = context.device.create_sampler(&wgpu::SamplerDescriptor {
-            label: Some("smooth"),
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            ..Default::default()
-        });
         Self {
             pipelines: Pipelines::new(&context.device),
             atlas: Atlas::new(&mut context),
             materials: Materials::new(&mut context),
             glyphs: Glyphs::default(),
-            sampler,
             atlas_bindings: Bindings::default(),
             quad_indices: QuadIndices::new(&mut context),
             context,
@@ -74,7 +67,7 @@ impl Resources {
         let pages = atlas.upload(context, encoder, scene);
         let bound = [
             (&pages).into(),
-            Binding::Sampler(self.sampler.clone()),
+            Binding::Sampler(context.smooth_sampler.clone()),
             atlas.records.buffer().into(),
             materials.records.buffer().into(),
         ];
@@ -83,12 +76,12 @@ impl Resources {
 }
 
 pub struct ViewCache {
-    record: GpuArray<ViewRecord>,
-    bindings: Bindings,
     level: LevelCache,
     sprites: SpriteCache,
+    light: LightCache,
     /// In the world, and on the screen. Each is made on first use.
     canvases: [Option<CanvasCache>; 2],
+    post: Option<Post>,
     attachments: Attachments,
     picture: Attachment,
     pub picture_bindings: Bindings,
@@ -97,11 +90,11 @@ pub struct ViewCache {
 impl ViewCache {
     pub fn new(context: &mut Context) -> Self {
         Self {
-            record: GpuArray::new(context, "view", wgpu::BufferUsages::UNIFORM),
-            bindings: Bindings::default(),
             level: LevelCache::new(context),
             sprites: SpriteCache::new(context),
+            light: LightCache::new(context),
             canvases: Default::default(),
+            post: None,
             attachments: Attachments::default(),
             picture: Attachment::default(),
             picture_bindings: Bindings::default(),
@@ -120,29 +113,54 @@ impl ViewCache {
         encoder: &mut wgpu::CommandEncoder,
         shot: &Shot<'_>,
     ) {
-        let (view, shows_world) = (&shot.view, shot.shows_world && shot.view.is_sound());
+        let shows_world = shot.shows_world && shot.view.is_sound();
+        let mut light = if shows_world { LightFeatures::of(scene) } else { LightFeatures::default() };
+        let view = &View { light_reach: LightCache::reach(scene, &shot.view, light), ..shot.view };
         let shown = [shows_world.then(|| scene.canvas()), shot.screen]
             .map(|canvas| canvas.filter(|canvas| !canvas.strokes().is_empty()));
-        self.sync(resources, scene, shot, shown, shows_world);
-        let groups = self.upload(resources, scene, encoder, view);
 
-        let nothing = CanvasRuns::default();
+        let Resources { context, atlas, materials, glyphs, .. } = resources;
+        let mut art = Encoder { context, scene, atlas, materials, samples: shot.samples };
+        for ((half, canvas), cache) in [Half::World, Half::Screen].into_iter().zip(shown).zip(&mut self.canvases) {
+            if let Some(canvas) = canvas {
+                cache.get_or_insert_with(|| CanvasCache::new(art.context, half)).sync(&mut art, glyphs, view, canvas);
+            }
+        }
+        if shows_world {
+            let meets_strokes =
+                shown[0].and(self.canvases[0].as_ref()).is_some_and(|cache| !cache.runs.sorted.is_empty());
+            self.level.sync(&mut art, view);
+            self.sprites.sync(&mut art, view, meets_strokes);
+        }
+        (light.relief, light.glow, light.gloss) =
+            (atlas.maps.relief, atlas.maps.glow, atlas.maps.highlights || materials.has_gloss);
+        self.light.sync(context, atlas, encoder, scene, view, (light, self.level.tallest.max(self.sprites.tallest())));
+        let (groups, light_passes) = self.upload(resources, scene, encoder, view);
+
+        let (context, batches, nothing) = (&mut resources.context, &self.sprites.batches, CanvasRuns::default());
         let [in_world, on_screen] =
             [0, 1].map(|half| shown[half].and(self.canvases[half].as_ref()).map_or(&nothing, |cache| &cache.runs));
-        let batches = &self.sprites.batches;
+        let finished = Picture { view: shot.picture.clone(), format: shot.format, samples: 1 };
+        self.post.take_if(|_| !light.hdr);
+        let picture = match light.hdr {
+            true => Picture {
+                view: self.post.get_or_insert_with(|| Post::new(context)).picture(context, view.size),
+                format: HDR_FORMAT,
+                samples: shot.samples,
+            },
+            false => Picture { samples: shot.samples, ..finished.clone() },
+        };
         let [r, g, b, a] = shot.background.premultiplied().map(|byte| f64::from(byte) / 255.0);
         let mut frame = Frame {
-            context: &mut resources.context,
+            context,
             pipelines: &mut resources.pipelines,
             encoder,
             attachments: &mut self.attachments,
             groups,
-            picture: shot.picture,
-            format: shot.format,
+            picture,
             size: view.size,
-            samples: shot.samples,
             features: Features {
-                lit: scene.ambient != Color::WHITE,
+                light,
                 marks: batches.has_marks(),
                 patterns: batches.has_patterns,
                 actors_cover: scene.actors_cover_actors,
@@ -155,37 +173,20 @@ impl ViewCache {
                 true => view.pixels_of(self.sprites.bounds(view)).filter(|_| !batches.is_empty()),
                 false => Some([UVec2::ZERO, view.size]),
             };
+            frame.light(&mut self.light, &light_passes, &self.level, batches);
             frame.world(&self.level, batches, in_world, sprite_pixels);
         }
-        frame.screen(&on_screen.in_order);
-    }
-
-    fn sync(
-        &mut self,
-        resources: &mut Resources,
-        scene: &Scene,
-        shot: &Shot<'_>,
-        canvases: [Option<&Canvas>; 2],
-        shows_world: bool,
-    ) {
-        let Resources { context, atlas, materials, glyphs, .. } = resources;
-        let mut encoder = Encoder { context, scene, atlas, materials, samples: shot.samples };
-        for ((half, canvas), cache) in [Half::World, Half::Screen].into_iter().zip(canvases).zip(&mut self.canvases) {
-            if let Some(canvas) = canvas {
-                cache.get_or_insert_with(|| CanvasCache::new(encoder.context, half)).sync(
-                    &mut encoder,
-                    glyphs,
-                    &shot.view,
-                    canvas,
-                );
-            }
+        if let Some(post) = &mut self.post {
+            post.finish(
+                frame.context,
+                frame.pipelines,
+                frame.encoder,
+                &scene.lighting,
+                view.size,
+                (shot.picture, shot.format),
+            );
         }
-        if shows_world {
-            let meets_strokes =
-                canvases[0].and(self.canvases[0].as_ref()).is_some_and(|cache| !cache.runs.sorted.is_empty());
-            self.level.sync(&mut encoder, &shot.view);
-            self.sprites.sync(&mut encoder, &shot.view, meets_strokes);
-        }
+        frame.screen(finished, &on_screen.in_order);
     }
 
     fn upload(
@@ -194,22 +195,19 @@ impl ViewCache {
         scene: &Scene,
         encoder: &mut wgpu::CommandEncoder,
         view: &View,
-    ) -> Groups {
+    ) -> (Groups, LightPasses) {
         let atlas = resources.upload(scene, encoder);
         let (context, layouts) = (&mut resources.context, &resources.pipelines.layouts);
-        self.record.assign(&[view.record]);
-        self.record.upload(context, encoder);
-        let quads = self.level.buffers.quad_count().max(self.sprites.buffers().quad_count());
-        Groups {
-            view: self.bindings.group(context, "view", &layouts.view, &[self.record.buffer().into()]),
-            atlas,
-            level: self.level.buffers.upload(context, encoder, &layouts.art),
-            sprites: self.sprites.buffers().upload(context, encoder, &layouts.art),
-            quad_indices: resources.quad_indices.buffer(context, encoder, quads),
-            canvases: self
-                .canvases
-                .each_mut()
-                .map(|cache| Some(cache.as_mut()?.upload(context, encoder, &layouts.canvas))),
-        }
+        let light = self.light.upload(context, encoder, &layouts.view, view);
+        let quad_indices = resources.quad_indices.buffer(
+            context,
+            encoder,
+            self.level.buffers.quad_count().max(self.sprites.buffers().quad_count()),
+        );
+        let [level, sprites] = [&mut self.level.buffers, self.sprites.buffers()]
+            .map(|art| Some((art.upload(context, encoder, &layouts.art), quad_indices.clone())));
+        let [strokes, screen] =
+            self.canvases.each_mut().map(|cache| Some(cache.as_mut()?.upload(context, encoder, &layouts.canvas)));
+        (Groups { view: light.group.clone(), atlas, geometries: [level, sprites, strokes, screen] }, light)
     }
 }

@@ -14,6 +14,8 @@ pub struct Stats {
     pub created_objects: u32,
     /// Of those, the pipelines: each costs a shader compilation.
     pub compiled_pipelines: u32,
+    /// Lights whose shadows were worked out again, since they or the blockers near them had changed.
+    pub traced_lights: u32,
     /// Bytes in the buffers and textures that the renderer holds, without its staging memory.
     pub gpu_bytes: u64,
     /// Each draw call, in order.

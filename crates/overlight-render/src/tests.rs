@@ -8,6 +8,7 @@ use crate::{
     art::{PlaceRecord, StyleRecord},
     atlas::PictureRecord,
     canvas::{SettingRecord, StrokeRecord},
+    light::{Caster, LightRecord, LightingRecord},
     material::MaterialRecord,
     shaders::{self, Shaders},
     view::ViewRecord,
@@ -35,14 +36,19 @@ macro_rules! assert_layout {
 #[test]
 fn records_match_their_shaders() {
     let custom = Shader::new("plain", include_str!("material/plain.wgsl"));
-    let module = &Shaders::new().compose(shaders::ART, Some(&custom), &["LIT"]).unwrap();
+    let module = &Shaders::new().compose(shaders::ART, Some(&custom), &["LIT", "POINT_LIGHTS", "SHADOWS"]).unwrap();
     assert_layout!(module, "Place", PlaceRecord: position, style_and_rank);
     assert_layout!(module, "Style", StyleRecord: basis, offset, tint, picture, flags, face_nearness, mark, apex_x, inset,
         slopes, parallax_lag, height, material, params);
     assert_layout!(module, "Picture", PictureRecord: bounds, atlas_min, atlas_size, page, has_diamond, diamond, size);
     assert_layout!(module, "Material", MaterialRecord: params, images, margin);
     assert_layout!(module, "View", ViewRecord: picture_from_ground, ground_from_picture, origin, picture_origin,
-        origin_px, size_px, parallax_shift, zoom, snaps, ambient, time, farthest, steps_per_unit, tile_px, scale_factor);
+        origin_px, size_px, parallax_shift, zoom, snaps, time, farthest, tile_px, steps_per_unit, scale_factor);
+    assert_layout!(module, "PointLight", LightRecord: position, inverse_radius_squared, color, cookie, aim, cone);
+    assert_layout!(module, "Caster", Caster: ends, distances, softness, weight, heights);
+    assert_layout!(module, "Lighting", LightingRecord: ambient, bands, to_sun, sun_softness, sun_color, snaps_to_texels,
+        sun_slant, sun_side, sun_placing, bounce_placing, grid_corner, grid_size, cells_per_unit, bounce_strength,
+        bounce_cell, sun_texel, glow);
 
     let module = &Shaders::new().compose(shaders::CANVAS, None, &[]).unwrap();
     assert_layout!(module, "Setting", SettingRecord: basis, clip, params, anchor, zone, offset);

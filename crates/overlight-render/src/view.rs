@@ -2,7 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat2, UVec2, Vec2, Vec3, vec2};
-use overlight_scene::{Color, Framing, Rect, Scene};
+use overlight_scene::{Framing, Rect, Scene};
+
+use crate::light::GroundMap;
 
 /// `View` in `view.wgsl`.
 #[repr(C)]
@@ -17,13 +19,12 @@ pub struct ViewRecord {
     pub parallax_shift: Vec2,
     pub zoom: f32,
     pub snaps: u32,
-    pub ambient: [f32; 3],
     pub time: f32,
     pub farthest: f32,
-    pub steps_per_unit: f32,
     pub tile_px: Vec2,
+    pub steps_per_unit: f32,
     pub scale_factor: f32,
-    pub padding: [u32; 3],
+    pub padding: [u32; 2],
 }
 
 /// Depth counts in steps; these are as in `view.wgsl`.
@@ -39,13 +40,8 @@ pub struct View {
     pub framing: Framing,
     pub picture_from_ground: Mat2,
     pub record: ViewRecord,
-}
-
-pub fn linear(color: Color) -> [f32; 3] {
-    [color.r, color.g, color.b].map(|byte| {
-        let encoded = f32::from(byte) / 255.0;
-        if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
-    })
+    /// How far outside `visible` art matters to the light.
+    pub light_reach: f32,
 }
 
 impl View {
@@ -72,15 +68,25 @@ impl View {
             parallax_shift: if framing.parallax { middle - scene.level().parallax_origin } else { Vec2::ZERO },
             zoom: framing.zoom,
             snaps: framing.snaps.into(),
-            ambient: linear(scene.ambient),
             time: (scene.time() % 3600.0) as f32,
             farthest: ((top / notch).floor() - 8.0) * notch,
             steps_per_unit: STEPS_IN_RANGE / depth_range,
             tile_px: tile_corner.as_vec2(),
             scale_factor,
-            padding: [0; 3],
+            padding: [0; 2],
         };
-        Self { size, visible, framing, picture_from_ground, record }
+        Self { size, visible, framing, picture_from_ground, record, light_reach: 0.0 }
+    }
+
+    /// For drawing the same art into a map.
+    pub fn record_for(&self, map: &GroundMap) -> ViewRecord {
+        let origin_px = map.texel_at(self.record.picture_origin);
+        ViewRecord { origin_px, size_px: map.size.as_vec2(), zoom: map.texels_per_unit, snaps: 0, ..self.record }
+    }
+
+    /// The bounds in the world of the ground that shows in an area of picture space.
+    pub fn ground_under(&self, area: Rect) -> Rect {
+        area.transformed(glam::Affine2::from_mat2(self.picture_from_ground.inverse()))
     }
 
     /// Whether the camera's numbers make a picture at all.
@@ -105,12 +111,13 @@ impl View {
 
     /// The area whose art is kept ready, so that a moving camera needs new lists only now and then.
     pub fn surroundings(&self, visible: Rect) -> Rect {
-        visible.grown(64.0 / self.framing.zoom)
+        visible.grown(self.light_reach + 64.0 / self.framing.zoom)
     }
 
     /// Whether art that was gathered for `area` still serves to show `visible`, with little to spare.
     pub fn is_served_by(&self, area: Rect, visible: Rect) -> bool {
-        area.encloses(visible) && area.size().cmple(self.surroundings(visible).size() * 1.25).all()
+        area.encloses(visible.grown(self.light_reach))
+            && area.size().cmple(self.surroundings(visible).size() * 1.25).all()
     }
 
     /// The corner and size of the pixels that hold an area of picture space, if any do.

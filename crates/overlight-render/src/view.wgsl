@@ -11,12 +11,11 @@ struct View {
     parallax_shift: vec2f,
     zoom: f32,
     snaps: u32,
-    ambient: vec3f,
     time: f32,
     farthest: f32,
-    steps_per_unit: f32,
     // Where this part of a picture that is drawn in tiles starts.
     tile_px: vec2f,
+    steps_per_unit: f32,
     scale_factor: f32,
 }
 

@@ -114,6 +114,21 @@ pub struct Art {
     pub form: Form,
     /// It shows the silhouettes of the actors that it covers if they are at most this tall, in world units.
     pub reveals_up_to: f32,
+    /// What it is taken for where light falls on it, if it stands.
+    pub body: Body,
+    /// Whether it casts a shadow in the sun.
+    pub casts_shadow: bool,
+}
+
+/// What standing art is taken for where light falls on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Body {
+    /// A figure or a tree: light wraps round it, and it shows the sun its picture from any side.
+    Round,
+    /// A fence, or a part of a mosaic: light wraps round it, but its shadow is that of a flat card.
+    Card,
+    /// A wall or a house: only the faces that look at a light get it.
+    Block,
 }
 
 impl Style {
@@ -135,11 +150,19 @@ impl Style {
             picture_from_body *= Affine2::from_cols(Vec2::X, Vec2::NEG_Y, vec2(0.0, twice_middle));
         }
         let reveals = self.reveals && (!self.is_actor() || scene.actors_cover_actors);
+        let size = (size_of(self.image) * self.scale).abs();
+        let body = match self.stance {
+            Stance::Block { .. } => Body::Block,
+            _ if size.x > 1.5 * size.y => Body::Card,
+            _ => Body::Round,
+        };
         let art = move |image, picture_from_anchor: Affine2, anchor: Vec2, tint| Art {
             look: Look::Image(image),
             picture_from_texel: picture_from_anchor * Affine2::from_translation(-anchor * size_of(image)),
             tint,
             form,
+            body,
+            casts_shadow: self.casts_shadow,
             reveals_up_to: if reveals { f32::INFINITY } else { 0.0 },
         };
         let parts = move |behind: bool| {

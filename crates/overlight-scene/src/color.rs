@@ -1,6 +1,7 @@
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, sync::LazyLock};
 
 use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
 
 use crate::SceneError;
 
@@ -93,6 +94,17 @@ impl Color {
                 Self::rgba(r, g, b, alpha as u8)
             }
         }
+    }
+
+    /// Red, green and blue as amounts of light, from 0 to 1.
+    pub fn to_linear(self) -> Vec3 {
+        static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
+            std::array::from_fn(|byte| match byte as f32 / 255.0 {
+                encoded @ ..=0.04045 => encoded / 12.92,
+                encoded => ((encoded + 0.055) / 1.055).powf(2.4),
+            })
+        });
+        Vec3::from_array([self.r, self.g, self.b].map(|byte| LINEAR[usize::from(byte)]))
     }
 
     /// Red, green, blue and alpha.

@@ -21,9 +21,11 @@ pub enum SceneError {
     NotATileLayer(usize),
     #[error("part {index} does not exist; the sprite has {count}")]
     NoSuchPart { index: usize, count: usize },
+    #[error("the map is {}x{} texels, but its image is {}x{}; make them the same size", map.x, map.y, image.x, image.y)]
+    WrongMapSize { map: UVec2, image: UVec2 },
     #[error("the image is not a live image, or was removed")]
     NotLive,
-    #[error("a live image is drawn whole, so it has no regions and its texels cannot be replaced")]
+    #[error("a live image is drawn whole, so it has no regions or maps and its texels cannot be replaced")]
     IsLive,
     #[error("the bytes are not a TrueType or OpenType font")]
     BadFont,

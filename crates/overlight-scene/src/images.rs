@@ -4,7 +4,9 @@ use glam::{UVec2, Vec2, uvec2};
 use rustc_hash::FxHashSet;
 use slotmap::{SecondaryMap, SlotMap};
 
-use crate::{Color, Image, LiveImage, Opacity, Outline, Rect, Scene, SceneError, level::Content, revision::Revision};
+use crate::{
+    Color, Image, LiveImage, Opacity, Outline, Rect, Scene, SceneError, level::Content, maps, revision::Revision,
+};
 
 slotmap::new_key_type! {
     /// An image in a scene, or a region of one.
@@ -19,13 +21,23 @@ pub struct Region {
     size: UVec2,
     /// The regions that were cut from this one, which go when it goes.
     cuts: Vec<ImageId>,
+    /// Normals, highlights and glow, each with the corner at which this region lies in it.
+    maps: [Option<(Arc<Image>, UVec2)>; 3],
     revision: Revision,
     outline: OnceLock<Outline>,
 }
 
 impl Region {
     fn new(sheet: Arc<Image>, corner: UVec2, size: UVec2) -> Self {
-        Self { sheet, corner, size, cuts: Vec::new(), revision: Revision::fresh(), outline: OnceLock::new() }
+        Self {
+            sheet,
+            corner,
+            size,
+            cuts: Vec::new(),
+            maps: Default::default(),
+            revision: Revision::fresh(),
+            outline: OnceLock::new(),
+        }
     }
 
     pub(crate) fn whole(image: Image) -> Self {
@@ -58,6 +70,38 @@ impl Region {
         let stride = self.sheet.size().x as usize;
         (self.corner.y..self.corner.y + self.size.y)
             .map(move |y| &self.sheet.texels()[y as usize * stride + self.corner.x as usize..][..self.size.x as usize])
+    }
+
+    /// A copy of its texels.
+    pub fn to_image(&self) -> Image {
+        self.sheet.cropped(self.corner.x, self.corner.y, self.size.x, self.size.y)
+    }
+
+    /// If it has normals or highlights: for a texel, the normal's x and y (down), each with 0 at 128, and the strength.
+    pub fn relief(&self) -> Option<impl Fn(u32, u32) -> [u8; 3]> {
+        let (normals, highlights) = (self.map(maps::NORMAL), self.map(maps::SPECULAR));
+        (normals.is_some() || highlights.is_some()).then_some(move |x, y| {
+            let normal = normals.as_ref().map_or(Color::hex(0x8080ff), |normal| normal(x, y));
+            [
+                normal.r,
+                normal.g,
+                highlights.as_ref().map_or(255, |strength| (maps::brightness(strength(x, y)) * 255.0 + 0.5) as u8),
+            ]
+        })
+    }
+
+    /// Whether it has a specular map.
+    pub fn has_highlights(&self) -> bool {
+        self.maps[maps::SPECULAR].is_some()
+    }
+
+    /// If it has an emissive map: the light that a texel gives off.
+    pub fn glow(&self) -> Option<impl Fn(u32, u32) -> Color> {
+        self.map(maps::EMISSIVE)
+    }
+
+    fn map(&self, index: usize) -> Option<impl Fn(u32, u32) -> Color> {
+        self.maps[index].as_ref().map(|(map, corner)| move |x, y| map.get(corner.x + x, corner.y + y))
     }
 
     /// Where the visible texels are, and how opaque. Worked out on first use.
@@ -117,7 +161,8 @@ impl Scene {
         if corner.saturating_add(size).cmpgt(whole.size).any() {
             return Err(SceneError::RegionOutside { corner, size, image: whole.size });
         }
-        let cut = Region::new(whole.sheet.clone(), whole.corner + corner, size);
+        let maps = whole.maps.clone().map(|map| map.map(|(map, own)| (map, own + corner)));
+        let cut = Region { maps, ..Region::new(whole.sheet.clone(), whole.corner + corner, size) };
         let id = self.images.regions.insert(cut);
         self.images.regions[image].cuts.push(id);
         Ok(id)
@@ -136,6 +181,7 @@ impl Scene {
     }
 
     /// Gives an image new texels, which show wherever it or a region of it is used. The regions must still fit.
+    /// Its maps stay if its size does.
     pub fn replace_image(&mut self, id: ImageId, image: Image) -> Result<(), SceneError> {
         let old_corner = self.still_image(id)?.corner;
         let family = self.image_family(id);
@@ -149,14 +195,29 @@ impl Scene {
         for region in self.images.regions.values_mut() {
             region.cuts.retain(|&cut| cut != id);
         }
-        self.images.regions[id].size = image.size();
+        let keeps_maps = std::mem::replace(&mut self.images.regions[id].size, image.size()) == image.size();
         let sheet = Arc::new(image);
         for &member in &family {
             let old = &mut self.images.regions[member];
             let cuts = std::mem::take(&mut old.cuts);
-            *old = Region { cuts, ..Region::new(sheet.clone(), old.corner - old_corner, old.size) };
+            let maps = if keeps_maps { old.maps.clone() } else { Default::default() };
+            *old = Region { cuts, maps, ..Region::new(sheet.clone(), old.corner - old_corner, old.size) };
         }
         self.images_changed(&family);
+        Ok(())
+    }
+
+    pub(crate) fn attach_map(&mut self, id: ImageId, index: usize, map: Image) -> Result<(), SceneError> {
+        let &Region { corner, size, .. } = self.still_image(id)?;
+        if map.size() != size {
+            return Err(SceneError::WrongMapSize { map: map.size(), image: size });
+        }
+        let (family, map) = (self.image_family(id), Arc::new(map));
+        for &member in &family {
+            let region = &mut self.images.regions[member];
+            (region.maps[index], region.revision) = (Some((map.clone(), region.corner - corner)), Revision::fresh());
+        }
+        self.images.revision = Revision::fresh();
         Ok(())
     }
 

@@ -4,6 +4,7 @@
 //! Colours are sRGB with straight alpha, and angles are radians, clockwise on screen.
 
 mod art;
+pub mod blocker;
 mod camera;
 pub mod canvas;
 mod clip;
@@ -13,7 +14,9 @@ mod error;
 mod image;
 mod images;
 pub mod level;
+mod light;
 mod live_image;
+mod maps;
 mod material;
 mod outline;
 mod playback;
@@ -29,7 +32,8 @@ pub use bytemuck;
 pub use glam;
 
 pub use self::{
-    art::{Art, Face, Form, Look},
+    art::{Art, Body, Face, Form, Look},
+    blocker::{Blocker, BlockerId},
     camera::{Camera, Follow, Framing},
     clip::{Clip, ClipId, Facing},
     color::Color,
@@ -37,7 +41,9 @@ pub use self::{
     image::Image,
     images::{ImageId, Region},
     level::Level,
+    light::{Bloom, Bounce, DebugView, Light, LightId, Lighting, Sun},
     live_image::LiveImage,
+    maps::{Bumps, Green, Map},
     material::{Blend, Filter, Material, MaterialId, Shader, ShaderId, Technique},
     outline::{Opacity, Outline},
     playback::FrameEvent,

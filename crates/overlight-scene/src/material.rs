@@ -101,6 +101,10 @@ pub struct Material {
     pub images: [Option<ImageId>; 4],
     /// Numbers for the shader's `material_params`. Default 0.
     pub params: [Vec4; 4],
+    /// The strength of its highlights, from 0 to 1. By default 1 where the image has a specular map, and else 0.
+    pub specular: Option<f32>,
+    /// How tight its highlights are, from 1 to 255. Default 32.
+    pub shininess: u8,
     /// How many texels the shader draws or displaces beyond the image's rectangle, as an outline does. Default 0.
     pub margin: f32,
 }
@@ -114,7 +118,16 @@ impl Default for Material {
 impl Material {
     /// A white material with no images.
     pub const fn new(technique: Technique) -> Self {
-        Self { technique, color: Color::WHITE, filter: None, images: [None; 4], params: [Vec4::ZERO; 4], margin: 0.0 }
+        Self {
+            technique,
+            color: Color::WHITE,
+            filter: None,
+            images: [None; 4],
+            params: [Vec4::ZERO; 4],
+            specular: None,
+            shininess: 32,
+            margin: 0.0,
+        }
     }
 
     /// Sets [`Self::color`].
@@ -141,6 +154,12 @@ impl Material {
     pub fn params(mut self, params: impl Into<Vec4>) -> Self {
         self.params[0] = params.into();
         self
+    }
+
+    /// Sets [`Self::specular`] and [`Self::shininess`].
+    #[must_use]
+    pub fn glossy(self, specular: f32, shininess: u8) -> Self {
+        Self { specular: Some(specular), shininess, ..self }
     }
 
     /// Sets [`Self::margin`].

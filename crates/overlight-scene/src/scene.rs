@@ -6,8 +6,9 @@ use std::{
 use slotmap::{SecondaryMap, SlotMap};
 
 use crate::{
-    Camera, Clip, ClipId, Color, Filter, FrameEvent, Image, ImageId, Level, LiveImage, Material, MaterialId, Region,
-    Revision, Shader, ShaderId, Sprite, SpriteId, Sprites,
+    Blocker, BlockerId, Camera, Clip, ClipId, Color, DebugView, Filter, FrameEvent, Image, ImageId, Level, Light,
+    LightId, Lighting, LiveImage, Material, MaterialId, Region, Revision, Shader, ShaderId, Sprite, SpriteId, Sprites,
+    blocker::Blockers,
     canvas::{Canvas, Font, FontId, Typesetter},
     images::Images,
     level::Survey,
@@ -16,8 +17,8 @@ use crate::{
 
 /// All that is drawn, as plain data. It needs no GPU, and any number of renderers can draw it.
 ///
-/// [`Scene::add`] returns a handle, and `scene[handle]` reaches a sprite, material or shader. A stale handle never
-/// panics and never reaches something else: it reads a placeholder, and what is written through it is dropped.
+/// [`Scene::add`] returns a handle, and `scene[handle]` reaches a sprite, light, blocker, material or shader. A
+/// stale handle never panics and never reaches something else: it reads a placeholder, and what is written through it is dropped.
 #[derive(Clone, Debug)]
 pub struct Scene {
     /// The camera that is used unless a target names another.
@@ -26,8 +27,10 @@ pub struct Scene {
     pub background: Color,
     /// How images are sampled unless a material says otherwise. Default nearest.
     pub filter: Filter,
-    /// The light that falls on every lit surface. Default white, which leaves art as it is.
-    pub ambient: Color,
+    /// The ambient light, the sun, and how light looks.
+    pub lighting: Lighting,
+    /// Shows one of the frame's inner pictures in its place.
+    pub debug: Option<DebugView>,
     /// Whether an actor shows the silhouette of one whom it covers. Default false.
     pub actors_cover_actors: bool,
     pub(crate) images: Images,
@@ -35,6 +38,8 @@ pub struct Scene {
     pub(crate) clips: SlotMap<ClipId, Clip>,
     pub(crate) playbacks: SecondaryMap<SpriteId, Playback>,
     pub(crate) events: Vec<FrameEvent>,
+    pub(crate) lights: SlotMap<LightId, Light>,
+    pub(crate) blockers: Blockers,
     pub(crate) canvas: Canvas,
     pub(crate) typesetter: Typesetter,
     materials: SlotMap<MaterialId, Material>,
@@ -53,6 +58,8 @@ struct Placeholders {
     sprite: Sprite,
     material: Material,
     shader: Shader,
+    light: Light,
+    blocker: Blocker,
 }
 
 impl Default for Scene {
@@ -61,12 +68,17 @@ impl Default for Scene {
             sprite: Sprite::upright(ImageId::default()),
             material: Material::default(),
             shader: Shader::new("", ""),
+            light: Light::point(0.0),
+            blocker: Blocker::polyline([]),
         };
         Self {
             camera: Camera::default(),
             background: Color::CLEAR,
             filter: Filter::Nearest,
-            ambient: Color::WHITE,
+            lighting: Lighting::default(),
+            debug: None,
+            lights: SlotMap::default(),
+            blockers: Blockers::default(),
             actors_cover_actors: false,
             images: Images::default(),
             sprites: Sprites::default(),
@@ -93,7 +105,7 @@ impl Scene {
         Self::default()
     }
 
-    /// Adds a sprite, image, clip, material, shader or font, and returns its handle.
+    /// Adds a sprite, image, clip, light, blocker, material, shader or font, and returns its handle.
     pub fn add<T: Addable>(&mut self, thing: T) -> T::Id {
         thing.add_to(self)
     }
@@ -223,6 +235,14 @@ stored!(Shader, ShaderId,
     remove: |scene, id| scene.materials_changed().shaders.remove(id).is_some()
 );
 
+stored!(Light, LightId,
+    add: |scene, light| scene.lights.insert(light),
+    remove: |scene, id| scene.lights.remove(id).is_some()
+);
+stored!(Blocker, BlockerId,
+    add: |scene, blocker| scene.blockers.insert(blocker),
+    remove: |scene, id| scene.blockers.remove(id)
+);
 stored!(Font, FontId,
     add: |scene, font| scene.typesetter.fonts_mut().insert(font),
     remove: |scene, id| scene.typesetter.fonts_mut().remove(id).is_some()
@@ -260,3 +280,5 @@ macro_rules! indexed {
 indexed!(SpriteId, Sprite, sprites, sprite);
 indexed!(MaterialId, Material, materials, material, materials_changed);
 indexed!(ShaderId, Shader, shaders, shader, materials_changed);
+indexed!(LightId, Light, lights, light);
+indexed!(BlockerId, Blocker, blockers, blocker);

@@ -67,6 +67,8 @@ pub struct Style {
     pub silhouette: Option<Silhouette>,
     /// Whether the actors that it covers show through as silhouettes. Default true; tufts of grass want false.
     pub reveals: bool,
+    /// Whether it casts a shadow in the sun. Default true.
+    pub casts_shadow: bool,
     /// Its material, or none for the plain look.
     pub material: Option<MaterialId>,
     /// Four numbers for the material's shader, such as how far it has dissolved. Default 0.
@@ -144,6 +146,7 @@ impl Sprite {
             actor: false,
             silhouette: None,
             reveals: true,
+            casts_shadow: true,
             material: None,
             params: Vec4::ZERO,
             parts: Vec::new(),

@@ -1,6 +1,7 @@
 //! `overlight bench`. docs/performance.md describes the workloads and the method.
 
 mod canvas;
+mod lights;
 mod movers;
 mod sprites;
 mod timing;
@@ -26,6 +27,9 @@ pub enum Workload {
     Silhouettes,
     Map,
     Canvas,
+    Lights,
+    Shadows,
+    Bounce,
 }
 
 /// A scene, and what its game does on every frame.
@@ -55,6 +59,8 @@ impl Workload {
             Self::CrowdLoose | Self::Silhouettes | Self::Canvas => 20_000,
             Self::World => 250_000,
             Self::Map => 1,
+            Self::Lights => 1_000,
+            Self::Shadows | Self::Bounce => 128,
         }
     }
 
@@ -66,17 +72,21 @@ impl Workload {
             Self::World => sprites::world(count),
             Self::Silhouettes => sprites::walled_room(count, true),
             Self::Map => sprites::map(count, level)?,
+            Self::Lights => lights::lights(count)?,
+            Self::Shadows => lights::shadows(count, None)?,
+            Self::Bounce => lights::shadows(count, Some(Bounce::default()))?,
             Self::Canvas => canvas::shapes_and_labels(count),
         })
     }
 
     /// The same scene with the feature off, where the target is a ratio to that.
-    fn baseline(self, count: u32) -> Option<Game> {
-        match self {
-            Self::CrowdTranslucent => Some(sprites::crowd(count, sprites::looks_in_sheet, 1.0)),
+    fn baseline(self, count: u32) -> anyhow::Result<Option<Game>> {
+        Ok(match self {
+            Self::CrowdTranslucent => Some(Self::Crowd.game(count, None)?),
             Self::Silhouettes => Some(sprites::walled_room(count, false)),
+            Self::Bounce => Some(Self::Shadows.game(count, None)?),
             _ => None,
-        }
+        })
     }
 }
 
@@ -105,7 +115,7 @@ pub fn run(options: &BenchOptions) -> anyhow::Result<()> {
         if let Some(path) = &options.picture {
             output::write_png(path, &gpu.read(&last_frame)?)?;
         }
-        let baseline = workload.baseline(count).map(|game| timing::measure(&gpu, game, frames)).transpose()?;
+        let baseline = workload.baseline(count)?.map(|game| timing::measure(&gpu, game, frames)).transpose()?;
         let baseline_ms = baseline.map(|(timing, _)| timing.frame_ms);
         let report = Report { workload, count, timing, baseline_ms, load_ms, adapter: gpu.adapter.get_info().name };
         writeln!(std::io::stdout(), "{}", serde_json::to_string(&report)?)?;

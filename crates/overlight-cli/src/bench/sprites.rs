@@ -17,8 +17,12 @@ fn disc(look: u32, x: u32, y: u32) -> Color {
     if (uvec2(x % 16, y % 16).as_vec2() - 7.5).length() <= 8.0 { hue(look) } else { Color::CLEAR }
 }
 
+pub fn sheet() -> Image {
+    Image::from_fn(128, 128, |x, y| disc(y / 16 * 8 + x / 16, x, y))
+}
+
 pub fn looks_in_sheet(scene: &mut Scene) -> Vec<ImageId> {
-    let sheet = scene.add(Image::from_fn(128, 128, |x, y| disc(y / 16 * 8 + x / 16, x, y)));
+    let sheet = scene.add(sheet());
     scene.split(sheet, 16, 16).unwrap_or_default()
 }
 

@@ -39,6 +39,7 @@ impl Loader<'_> {
                     continue;
                 }
             };
+            self.normal_map_of_layer(element, &layer)?;
             self.scene.level_mut().add_layer(layer);
         }
         Ok(())
@@ -139,10 +140,11 @@ impl Loader<'_> {
         const WIDE_ENOUGH: f32 = 128.0;
         let size = self.scene.size_of(image.into());
         let copies = Vec2::select(repeats, (WIDE_ENOUGH / size.max(Vec2::ONE)).ceil(), Vec2::ONE).as_uvec2();
-        if copies == UVec2::ONE {
+        let region = self.scene.image_or_checkerboard(image);
+        if copies == UVec2::ONE || region.relief().is_some() || region.glow().is_some() {
             return image;
         }
-        let rows: Vec<_> = self.scene.image_or_checkerboard(image).rows().collect();
+        let rows: Vec<_> = region.rows().collect();
         let wide = size.as_uvec2() * copies;
         let widened =
             Image::from_fn(wide.x, wide.y, |x, y| rows[y as usize % rows.len()][(x % size.x as u32) as usize]);

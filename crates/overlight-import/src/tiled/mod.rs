@@ -4,6 +4,7 @@ mod data;
 mod element;
 mod json;
 mod layer;
+mod normal_maps;
 mod object;
 mod properties;
 mod tileset;
@@ -23,7 +24,7 @@ use overlight_scene::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::element::Element;
-use crate::{Imported, LoadError, Source};
+use crate::{Imported, LoadError, Source, conventions};
 
 struct Loader<'a> {
     source: &'a dyn Source,
@@ -34,6 +35,8 @@ struct Loader<'a> {
     /// Indices of the level's tilesets.
     tileset_files: FxHashMap<PathBuf, usize>,
     template_files: FxHashMap<PathBuf, Option<Rc<Object>>>,
+    /// The sheet that a tile's image was cut from.
+    sheets: FxHashMap<ImageId, ImageId>,
     /// For each of the level's tilesets.
     object_anchors: Vec<Vec2>,
     /// Where Tiled's screen coordinates start, in picture space.
@@ -70,6 +73,7 @@ pub fn import(source: &dyn Source, path: &Path) -> Result<Imported, LoadError> {
         properties: properties::of(&map)?,
         ..Level::new(grid)
     });
+    conventions::apply_to_map(&mut scene).map_err(|cause| map.fault(cause))?;
     let mut loader = Loader {
         source,
         scene,
@@ -78,6 +82,7 @@ pub fn import(source: &dyn Source, path: &Path) -> Result<Imported, LoadError> {
         image_files: FxHashMap::default(),
         tileset_files: FxHashMap::default(),
         template_files: FxHashMap::default(),
+        sheets: FxHashMap::default(),
         object_anchors: Vec::new(),
         screen_origin,
         cells: 0,

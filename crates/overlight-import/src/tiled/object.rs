@@ -82,10 +82,16 @@ impl Loader<'_> {
             visible: element.flag("visible")?.unwrap_or(base.visible),
             opacity: element.number("opacity")?.unwrap_or(base.opacity),
             sprite: None,
+            light: None,
+            blocker: None,
             shape,
             posture,
             properties,
         };
+        if let Shape::Tile { tile, .. } = object.shape {
+            let looks: Vec<_> = self.scene.level().kind(tile).map(|kind| kind.look).into_iter().collect();
+            self.normal_map(element, &properties::of(element)?, &looks)?;
+        }
         if matches!(object.shape, Shape::Text(_)) {
             self.note(element, "text objects are not drawn; the game can read them from the level");
         }

@@ -91,6 +91,7 @@ impl Loader<'_> {
             element.choice("fillmode", &[("stretch", false), ("preserve-aspect-fit", true)])?.unwrap_or(false);
         let mut tileset =
             Tileset { name: element.string("name"), tiles: BTreeMap::new(), properties: properties::of(element)? };
+        self.normal_map(element, &tileset.properties, &images.values().map(|&image| image.into()).collect::<Vec<_>>())?;
         let mut kinds = Vec::with_capacity(images.len());
         for (&id, &image) in &images {
             let size = if fills_cell { grid.cell_size.as_vec2() } else { self.scene.size_of(image.into()) };
@@ -118,6 +119,7 @@ impl Loader<'_> {
     ) -> Result<(), LoadError> {
         (kind.class, kind.properties) = (tile.class(), properties::of(tile)?);
         kind.posture = properties::posture(tile, &kind.properties)?;
+        self.normal_map(tile, &kind.properties, &[kind.look])?;
         // A collision shape that is itself a tile would be numbered by the map, which a tileset does not know.
         for shape in
             tile.all("objectgroup").flat_map(|group| group.all("object")).filter(|shape| shape.get("gid").is_none())
@@ -156,10 +158,10 @@ impl Loader<'_> {
         }
         let cut = |id: u32| {
             let corner = margin + uvec2(id % counts.x, id / counts.x) * step;
-            Ok((
-                id,
-                self.scene.region(sheet, corner.x, corner.y, size.x, size.y).map_err(|cause| tileset.fault(cause))?,
-            ))
+            let image =
+                self.scene.region(sheet, corner.x, corner.y, size.x, size.y).map_err(|cause| tileset.fault(cause))?;
+            self.sheets.insert(image, sheet);
+            Ok((id, image))
         };
         (0..counts.x * counts.y).map(cut).collect()
     }
@@ -185,6 +187,11 @@ impl Loader<'_> {
                 return Ok(Some(known));
             }
             let image = self.scene.add(keyed(images::read(self.source, &path).map_err(|error| element.blame(error))?));
+            for remark in
+                images::find_maps(&mut self.scene, image, self.source, &path).map_err(|error| element.blame(error))?
+            {
+                self.note(element, remark);
+            }
             return Ok(Some(*self.image_files.entry((path, key)).or_insert(image)));
         }
         let Some(embedded) = element.child("data") else { return Ok(None) };

@@ -1,7 +1,11 @@
 // Draws sprites and a level's art. Every technique, built in or a user's, is a surface function that this calls.
 
-#import overlight::view::{view, transform, inverse, pixel_of, picture_at, clip_of, anchor_steps}
-#import overlight::atlas::{pictures, window_of, unpack_pair, filtered, is_inside, footprint_in}
+#import overlight::view::{view, transform, inverse, pixel_of, picture_at, clip_of, anchor_steps, STEPS, ZONE_STANDING}
+#import overlight::atlas::{pictures, window_of, unpack_pair, filtered, is_inside, footprint_in, plane_of, HAS_RELIEF, HAS_GLOW}
+#import overlight::ground_map::depth_of_height
+#import overlight::light::lit_at
+#import overlight::receive
+#import overlight::into_map
 #import overlight::place
 #import overlight::surface::{Fragment, Corner, materials}
 #import overlight::shade
@@ -16,13 +20,17 @@ struct Varyings {
 #ifdef NEEDS_OWN_MARK
     @location(2) @interpolate(flat) mark: vec2u,
 #endif
+#ifdef NEEDS_WORLD
+    // A `receive::Stand`.
+    @location(3) @interpolate(flat) face: vec4f,
+    @location(4) @interpolate(flat) extent: vec4f,
+    // How the art is turned and flipped, and its material with its gloss.
+    @location(5) @interpolate(flat) finish: vec2u,
+#endif
 #ifdef CUSTOM
-    // The nearness of the face, then the lowest and the highest that the art reaches.
-    @location(3) rise: vec3f,
-    @location(4) @interpolate(flat) params: vec4f,
-    @location(5) @interpolate(flat) bounds: vec4f,
-    @location(6) @interpolate(flat) size: vec2f,
-    @location(7) @interpolate(flat) material: u32,
+    @location(6) @interpolate(flat) params: vec4f,
+    @location(7) @interpolate(flat) bounds: vec4f,
+    @location(8) @interpolate(flat) size: vec2f,
 #endif
 }
 
@@ -41,7 +49,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let bounds = pictures[picture].bounds;
     var drawn = bounds;
 #ifdef CUSTOM
-    let material = place::styles[style].material;
+    let material = place::styles[style].material & 0xffffu;
     let size = pictures[picture].size;
     let margin = materials[material].margin;
     if margin > 0.0 {
@@ -61,11 +69,11 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     var at = footing.anchor + (footing.offset + transform(basis, texel));
     let own_steps = anchor_steps(footing.ground.y + place::styles[style].face_nearness, footing.height, zone);
     var steps = own_steps;
-#ifdef PIECES
     let piece = quad & 7u;
+    let middle = footing.offset + transform(basis, (drawn.xy + drawn.zw) / 2.0);
+    let reach = transform(abs(basis), (drawn.zw - drawn.xy) / 2.0);
+#ifdef PIECES
     if piece != place::PIECE_WHOLE {
-        let middle = footing.offset + transform(basis, (drawn.xy + drawn.zw) / 2.0);
-        let reach = transform(abs(basis), (drawn.zw - drawn.xy) / 2.0);
         at = place::cut_corner(footing, style, piece, corner, vec4f(middle - reach, middle + reach));
         texel = transform(inverse(basis), at - footing.anchor - footing.offset);
         steps = place::cut_steps(footing, style, piece, picture_at(pixel_of(at)));
@@ -86,7 +94,16 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 #endif
 
     var out: Varyings;
+#ifdef STEP_SUN_CASTERS
+    let landing = into_map::cast_corner(footing, style, flags, at);
+    out.position = clip_of(pixel_of(landing.xy), depth_of_height(landing.z) * STEPS);
+    out.position.x = select(2.0, out.position.x, into_map::is_first_piece(piece) && into_map::casts(flags));
+#else ifdef STEP_BOUNCE_SOURCE
+    out.position = clip_of(pixel_of(into_map::bounce_corner(footing, style, flags, at)), 0.0);
+    out.position.x = select(2.0, out.position.x, into_map::is_first_piece(piece) && into_map::bounces(flags));
+#else
     out.position = clip_of(pixel_of(at), steps + rank);
+#endif
     let atlas_size = pictures[picture].atlas_size;
     out.at = (texel - bounds.xy) * (unpack_pair(atlas_size) / (bounds.zw - bounds.xy));
     out.packed = vec4u(pictures[picture].atlas_min, atlas_size, place::styles[style].tint, flags | pictures[picture].page);
@@ -94,13 +111,19 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let mark = place::styles[style].mark;
     out.mark = select(vec2u(), vec2u(mark.x, mark.y | u32(own_steps + rank)), mark.y != 0u);
 #endif
+#ifdef NEEDS_WORLD
+    let ahead = place::styles[style].face_nearness + place::styles[style].inset;
+    let is_body = zone == ZONE_STANDING && ((flags >> place::BODY_SHIFT) & 3u) != place::BODY_CARD;
+    // From the anchor as it shows, so that a snapped sprite keeps its light.
+    out.face = vec4f(footing.anchor + vec2f(place::styles[style].apex_x, footing.height + ahead), place::styles[style].slopes);
+    let girth = select(0.0, abs(middle.x) + reach.x + 1.5 * ahead, is_body);
+    out.extent = vec4f(footing.height, footing.height + place::styles[style].height, girth, 2.0 * reach.y);
+    out.finish = vec2u(pack4x8snorm(vec4f(normalize(basis.xy), normalize(basis.zw))), place::styles[style].material);
+#endif
 #ifdef CUSTOM
-    let face = footing.ground.y + place::styles[style].face_nearness + place::styles[style].inset;
-    out.rise = vec3f(face - place::recession(style, at.x - footing.anchor.x), footing.height, footing.height + place::styles[style].height);
     out.params = place::styles[style].params;
     out.bounds = bounds;
     out.size = size;
-    out.material = material;
 #endif
     return out;
 }
@@ -122,21 +145,39 @@ fn fragment(in: Varyings) -> shade::Output {
         fragment.color = vec4f((fragment.color.rgb + 1.0 - fragment.color.a) * fragment.color.a, fragment.color.a);
     }
 #endif
+    var traits: shade::Traits;
+#ifdef NEEDS_WORLD
+    let stand = receive::Stand(in.face, in.extent);
+    let frame = receive::frame_at(lit_at(picture_at(in.position.xy)), stand, flags);
+    traits.receiver = frame.receiver;
+    traits.receiver.specular = unpack4x8unorm(in.finish.y).z;
+    traits.receiver.shininess = f32(in.finish.y >> 24u);
+#ifdef RELIEF
+    if (flags & HAS_RELIEF) != 0u {
+        let relief = filtered(plane_of(fragment.window, 1.0), in.at, fragment.footprint);
+        traits.receiver.normal = receive::bent_normal(frame, relief.xy, unpack4x8snorm(in.finish.x));
+        traits.receiver.specular *= relief.z;
+    }
+#endif
+#ifdef GLOW
+    if (flags & HAS_GLOW) != 0u {
+        traits.glow = filtered(plane_of(fragment.window, select(1.0, 2.0, (flags & HAS_RELIEF) != 0u)), in.at, fragment.footprint).rgb;
+    }
+#endif
+#endif
 #ifdef CUSTOM
-    let at = picture_at(in.position.xy);
-    let height = clamp(in.rise.x - at.y, in.rise.y, in.rise.z);
-    fragment.world = vec3f(transform(view.ground_from_picture, at + vec2f(0.0, height)) + view.origin, height);
+    fragment.world = receive::frame_at(picture_at(in.position.xy), stand, flags).receiver.position + vec3f(view.origin, 0.0);
     fragment.texel = in.bounds.xy + in.at * (in.bounds.zw - in.bounds.xy) / fragment.window.size;
     fragment.size = in.size;
     fragment.params = in.params;
     fragment.pixel = in.position.xy + view.tile_px;
     fragment.time = view.time;
     fragment.window_in_image = in.bounds;
-    fragment.material = in.material;
+    fragment.material = in.finish.y & 0xffffu;
 #endif
 
-    var traits: shade::Traits;
     traits.position = in.position;
+    traits.is_standing = place::zone_of(flags) == ZONE_STANDING;
     traits.tint = unpack4x8unorm(in.packed.z);
     traits.is_lit = (flags & place::UNLIT) == 0u;
     traits.is_additive = (flags & place::ADDITIVE) != 0u;

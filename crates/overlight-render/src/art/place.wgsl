@@ -27,6 +27,7 @@ struct Style {
     slopes: vec2f,
     parallax_lag: vec2f,
     height: f32,
+    // The index, then a byte each of specular strength and shininess.
     material: u32,
     params: vec4f,
 }
@@ -47,6 +48,12 @@ const OVERSHOOTS: u32 = 0x80000u;
 const ADDITIVE: u32 = 0x100000u;
 const UNLIT: u32 = 0x200000u;
 const HAS_CORE: u32 = 0x400000u;
+const BODY_SHIFT: u32 = 23u;
+const CASTS_NO_SHADOW: u32 = 0x2000000u;
+
+const BODY_ROUND: u32 = 0u;
+const BODY_CARD: u32 = 1u;
+const BODY_BLOCK: u32 = 2u;
 
 // Piece 0 is the image's own quad. Then come the face, the top and the toes, each as its left (or only) column and
 // its right one, and last a raised sheet.

@@ -50,7 +50,7 @@ pub struct StyleRecord {
     pub params: [f32; 4],
 }
 
-/// The bits of `Style::flags`. The lowest eight are free for the atlas page.
+/// The bits of `Style::flags`. The lowest eight and the highest three are free for those of the atlas page.
 mod flags {
     pub const REVEALS_SHIFT: u32 = 8;
     pub const ZONE_SHIFT: u32 = 14;
@@ -61,6 +61,8 @@ mod flags {
     pub const ADDITIVE: u32 = 1 << 20;
     pub const UNLIT: u32 = 1 << 21;
     pub const HAS_CORE: u32 = 1 << 22;
+    pub const BODY_SHIFT: u32 = 23;
+    pub const CASTS_NO_SHADOW: u32 = 1 << 25;
 }
 
 /// Heights that decide about silhouettes travel halved, in six bits.
@@ -120,6 +122,11 @@ impl Shape {
     /// The one quad that is the image's own.
     pub const WHOLE: u8 = 1;
     const SHEET: u8 = 1 << 7;
+
+    /// The height of its highest texel, given its anchor's.
+    pub fn top(&self, z: f32) -> f32 {
+        if self.zone == Zone::Standing { z + self.face_nearness - self.bounds.min.y } else { z }
+    }
 }
 
 pub struct Encoded {
@@ -186,13 +193,15 @@ impl Encoder<'_> {
                 | flag(has_toes, flags::HAS_TOES)
                 | flag(overshoots, flags::OVERSHOOTS)
                 | flag(kind == Kind::Additive, flags::ADDITIVE)
-                | flag(!finish.technique.lit, flags::UNLIT),
+                | flag(!finish.technique.lit, flags::UNLIT)
+                | (art.body as u32) << flags::BODY_SHIFT
+                | flag(!art.casts_shadow || kind > Kind::Alpha, flags::CASTS_NO_SHADOW),
             face_nearness,
             apex_x: face.apex.x,
             inset: face.inset,
             slopes: face.slopes,
             height,
-            material: finish.index,
+            material: finish.index_and_gloss(picture.has_highlights),
             ..Zeroable::zeroed()
         };
         let is_slanted = zone == Zone::Sheet || has_top || !face.is_level();

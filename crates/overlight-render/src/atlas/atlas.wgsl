@@ -6,13 +6,17 @@ struct Picture {
     // Two 16-bit numbers each.
     atlas_min: u32,
     atlas_size: u32,
-    // The lowest eight bits; the highest says that it has no mipmaps.
+    // The lowest eight bits. The highest three are the flags below.
     page: u32,
     has_diamond: u32,
     diamond: vec4f,
     size: vec2f,
     padding: vec2u,
 }
+
+const NO_MIPS: u32 = 0x80000000u;
+const HAS_RELIEF: u32 = 0x40000000u;
+const HAS_GLOW: u32 = 0x20000000u;
 
 @group(1) @binding(0) var pages: texture_2d_array<f32>;
 @group(1) @binding(1) var smooth_sampler: sampler;
@@ -34,7 +38,12 @@ fn window_of(atlas_min: u32, atlas_size: u32, page: u32) -> Window {
 }
 
 fn footprint_in(page: u32, footprint: f32) -> f32 {
-    return select(footprint, min(footprint, 1.0), page >= 0x80000000u);
+    return select(footprint, min(footprint, 1.0), (page & NO_MIPS) != 0u);
+}
+
+// Under an image's colours lies its relief, if it has one, and then its glow.
+fn plane_of(window: Window, plane: f32) -> Window {
+    return Window(window.corner + vec2f(0.0, ceil(window.size.y / 16.0) * 16.0 * plane), window.size, window.page);
 }
 
 fn is_inside(window: Window, at: vec2f) -> bool {

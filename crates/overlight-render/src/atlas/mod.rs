@@ -39,6 +39,17 @@ pub struct Picture {
     /// The texels that are drawn.
     pub bounds: Rect,
     pub size: Vec2,
+    pub has_highlights: bool,
+    /// Its colours, and under them its relief and its glow, if it has those.
+    planes: u32,
+}
+
+impl Picture {
+    /// The room that it takes.
+    fn extent(&self) -> UVec2 {
+        let size = self.bounds.size().as_uvec2();
+        UVec2::new(size.x, size.y + texels::plane_step(size.y) * (self.planes - 1))
+    }
 }
 
 /// Where texels come from.
@@ -49,8 +60,19 @@ pub enum Source {
     Own(u64),
 }
 
-/// The bit of `PictureRecord::page` that says that only the first mip level is filled.
+/// The highest bits of `PictureRecord::page`.
 const NO_MIPS: u32 = 1 << 31;
+const HAS_RELIEF: u32 = 1 << 30;
+const HAS_GLOW: u32 = 1 << 29;
+const PAGE_BITS: u32 = 0xff;
+
+/// Which kinds of map any image has had.
+#[derive(Clone, Copy, Default)]
+pub struct Maps {
+    pub relief: bool,
+    pub highlights: bool,
+    pub glow: bool,
+}
 
 struct Resident {
     picture: Picture,
@@ -71,6 +93,7 @@ pub struct Atlas {
     pub generation: u64,
     /// Rises when all pictures are gone, the renderer's own too.
     pub resets: u64,
+    pub maps: Maps,
 }
 
 fn corners(rect: Rect) -> [f32; 4] {
@@ -89,6 +112,7 @@ impl Atlas {
             seen: None,
             generation: 0,
             resets: 0,
+            maps: Maps::default(),
         }
     }
 
@@ -131,6 +155,10 @@ impl Atlas {
                     opacity: opacity.unwrap_or(Opacity::Solid),
                     bounds: Rect::at(Vec2::ZERO, size),
                     size,
+                    has_highlights: scene
+                        .images_of(look)
+                        .any(|image| scene.image_or_checkerboard(image).has_highlights()),
+                    planes: 1,
                 };
                 self.clips.insert(clip, (picture, scene.clip(clip).cloned()));
                 picture
@@ -177,22 +205,31 @@ impl Atlas {
         // A smooth filter fades out into clear texels, so it needs a few.
         let margin = if self.pages.mip_levels > 1 && outline.min != outline.max { 4 } else { 0 };
         let (min, max) = (outline.min.saturating_sub(UVec2::splat(margin)), (outline.max + margin).min(image.size()));
+        let (relief, highlights, glow) = (image.relief().is_some(), image.has_highlights(), image.glow().is_some());
+        self.maps = Maps {
+            relief: self.maps.relief || relief,
+            highlights: self.maps.highlights || highlights,
+            glow: self.maps.glow || glow,
+        };
         let is_padded = (min, max) != (outline.min, outline.max);
         let picture = Picture {
             index: self.new_record(),
             opacity: if is_padded { outline.opacity.max(Opacity::Masked) } else { outline.opacity },
             bounds: Rect { min: min.as_vec2(), max: max.as_vec2() },
             size: image.size().as_vec2(),
+            has_highlights: highlights,
+            planes: 1 + u32::from(relief) + u32::from(glow),
         };
         *self.records.edit(picture.index as usize) = PictureRecord {
             bounds: corners(picture.bounds),
+            page: if relief { HAS_RELIEF } else { 0 } | if glow { HAS_GLOW } else { 0 },
             has_diamond: outline.diamond.is_some().into(),
             diamond: corners(outline.diamond.unwrap_or_default()),
             size: picture.size.into(),
             ..Zeroable::zeroed()
         };
 
-        let (size, limit) = (max - min, context.limits.max_texture_dimension_2d.min(16384));
+        let (size, limit) = (picture.extent(), context.limits.max_texture_dimension_2d.min(16384));
         if size.max_element() > limit {
             context.report(RenderError::ImageTooLarge { size: image.size(), limit });
         } else if size.cmpgt(self.pages.size()).any() {
@@ -216,16 +253,16 @@ impl Atlas {
         // The page's index travels in eight bits.
         let (size, pages) = (picture.bounds.size().as_uvec2(), context.limits.max_texture_array_layers.min(256));
         self.unsent.push(source);
-        if size.cmpgt(self.pages.size()).any() {
+        if picture.extent().cmpgt(self.pages.size()).any() {
             return None;
         }
-        let Some(spot) = self.pages.allocate(size, pages) else {
+        let Some(spot) = self.pages.allocate(picture.extent(), pages) else {
             context.report(RenderError::AtlasFull { pages });
             return None;
         };
         let record = self.records.edit(picture.index as usize);
         (record.atlas_min, record.atlas_size, record.page) =
-            (spot.corner.x | spot.corner.y << 16, size.x | size.y << 16, spot.page | record.page & NO_MIPS);
+            (spot.corner.x | spot.corner.y << 16, size.x | size.y << 16, spot.page | record.page & !PAGE_BITS);
         Some(spot)
     }
 

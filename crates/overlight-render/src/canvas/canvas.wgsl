@@ -2,6 +2,7 @@
 
 #import overlight::view::{view, transform, inverse, snapped, pixel_of, picture_at, clip_of, standing_steps, anchor_steps, ZONE_SHEET, ZONE_STANDING, ZONE_OVERHEAD, SHEET_SINK_STEPS}
 #import overlight::atlas::{pictures, window_of, filtered, linear, is_inside, footprint_in}
+#import overlight::light::lying_at
 #import overlight::stroke
 #import overlight::surface::{Fragment, Corner}
 #import overlight::shade
@@ -22,8 +23,8 @@ struct Varyings {
     @location(6) @interpolate(flat) packed: vec4u,
     @location(7) coverage: f32,
 #ifdef NEEDS_WORLD
-    // The nearness of the ground under it, and its height.
-    @location(8) rise: vec2f,
+    // The nearness of the ground under it, its height, and how far light wraps round it.
+    @location(8) rise: vec3f,
 #endif
 #ifdef CUSTOM
     @location(9) @interpolate(flat) params: vec4f,
@@ -151,7 +152,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     steps += f32(item.material_and_rank >> 16u);
 #ifdef NEEDS_WORLD
     let nearness = select(lying, ground, setting.zone == ZONE_STANDING);
-    out.rise = vec2f(nearness, nearness - picture_at(pixel).y);
+    out.rise = vec3f(nearness, nearness - picture_at(pixel).y, f32(setting.zone == ZONE_STANDING));
 #endif
 #endif
     out.position = clip_of(pixel, steps);
@@ -232,9 +233,12 @@ fn fragment(in: Varyings) -> shade::Output {
     let clip_pixel = max(abs(place_slopes[0].zw) + abs(place_slopes[1].zw), vec2f(1e-6));
     let unclipped = saturate(saturate((in.clip.zw - in.places.zw) / clip_pixel + 0.5) - saturate((in.clip.xy - in.places.zw) / clip_pixel + 0.5));
 
+    var traits: shade::Traits;
 #ifdef NEEDS_WORLD
 #ifndef SCREEN
-    fragment.world = vec3f(transform(view.ground_from_picture, vec2f(picture_at(in.position.xy).x, in.rise.x)) + view.origin, in.rise.y);
+    traits.receiver = lying_at(vec3f(transform(view.ground_from_picture, vec2f(picture_at(in.position.xy).x, in.rise.x)), in.rise.y));
+    traits.receiver.wrap = in.rise.z;
+    fragment.world = traits.receiver.position + vec3f(view.origin, 0.0);
 #endif
 #endif
 #ifdef CUSTOM
@@ -251,7 +255,6 @@ fn fragment(in: Varyings) -> shade::Output {
         surface.color = vec4f(surface.color.rgb / max(surface.color.a, 1e-6), 1.0);
     }
 
-    var traits: shade::Traits;
     traits.position = in.position;
     traits.tint = unpack4x8unorm(in.colors.w) * vec4f(1.0, 1.0, 1.0, coverage * unclipped.x * unclipped.y);
     traits.is_lit = (flags & stroke::LIT) != 0u;

@@ -15,24 +15,55 @@ impl Attachment {
         format: wgpu::TextureFormat,
         samples: u32,
     ) -> wgpu::TextureView {
+        use wgpu::TextureUsages as Usages;
+        let is_copied = samples == 1 && !format.has_depth_aspect();
+        let usage = Usages::RENDER_ATTACHMENT
+            | Usages::TEXTURE_BINDING
+            | if is_copied { Usages::COPY_SRC } else { Usages::empty() };
+        self.view_for(context, label, size, format, samples, usage)
+    }
+
+    /// For a compute shader to write.
+    pub fn storage_view(
+        &mut self,
+        context: &mut Context,
+        label: &str,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+    ) -> wgpu::TextureView {
+        self.view_for(
+            context,
+            label,
+            size,
+            format,
+            1,
+            wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::TEXTURE_BINDING,
+        )
+    }
+
+    fn view_for(
+        &mut self,
+        context: &mut Context,
+        label: &str,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+        samples: u32,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureView {
         let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
         self.0.take_if(|(texture, _)| {
             (texture.size(), texture.format(), texture.sample_count()) != (size, format, samples)
         });
         let (_, view) = self.0.get_or_insert_with(|| {
-            let readable = match () {
-                () if format.has_depth_aspect() => wgpu::TextureUsages::empty(),
-                () if samples > 1 => wgpu::TextureUsages::TEXTURE_BINDING,
-                () => wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC,
-            };
+            let (label, dimension) = (Some(label), wgpu::TextureDimension::D2);
             let texture = context.texture(&wgpu::TextureDescriptor {
-                label: Some(label),
+                label,
                 size,
                 mip_level_count: 1,
                 sample_count: samples,
-                dimension: wgpu::TextureDimension::D2,
+                dimension,
                 format,
-                usage: wgpu::TextureUsages::RENDER_ATTACHMENT | readable,
+                usage,
                 view_formats: &[],
             });
             let view = texture.create_view(&Default::default());

@@ -22,11 +22,26 @@ pub use self::{
 };
 use crate::{RenderError, Stats};
 
+/// Greater depths are nearer, and a tie goes to what is drawn later.
+pub fn nearest_wins(format: wgpu::TextureFormat, writes: bool) -> wgpu::DepthStencilState {
+    let depth_compare = Some(wgpu::CompareFunction::GreaterEqual);
+    wgpu::DepthStencilState {
+        format,
+        depth_write_enabled: Some(writes),
+        depth_compare,
+        stencil: Default::default(),
+        bias: Default::default(),
+    }
+}
+
 /// The device, and the accounts of the frame in hand.
 pub struct Context {
     pub device: wgpu::Device,
     pub limits: wgpu::Limits,
     pub uploader: Uploader,
+    pub smooth_sampler: wgpu::Sampler,
+    /// Gives 1 where the reference is at least what the texture holds.
+    pub comparison_sampler: wgpu::Sampler,
     pub stats: Stats,
     /// The first thing that went wrong in this frame. The rest of the frame is still drawn.
     pub problem: Option<RenderError>,
@@ -56,7 +71,19 @@ impl<T> Drop for Held<T> {
 
 impl Context {
     pub fn new(device: &wgpu::Device) -> Self {
+        let smooth = wgpu::SamplerDescriptor {
+            label: Some("smooth"),
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..Default::default()
+        };
         Self {
+            smooth_sampler: device.create_sampler(&smooth),
+            comparison_sampler: device.create_sampler(&wgpu::SamplerDescriptor {
+                compare: Some(wgpu::CompareFunction::GreaterEqual),
+                ..smooth
+            }),
             device: device.clone(),
             limits: device.limits(),
             uploader: Uploader::new(device),

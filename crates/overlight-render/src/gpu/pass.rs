@@ -40,6 +40,23 @@ impl Pass {
         }
     }
 
+    /// A pass with one attachment, which is cleared unless it `keeps` what it holds.
+    pub fn onto(encoder: &mut wgpu::CommandEncoder, label: &str, view: &wgpu::TextureView, keeps: bool) -> Self {
+        let ops = if keeps {
+            wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store }
+        } else {
+            Default::default()
+        };
+        let color_attachments =
+            &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
+        let size = UVec2::new(view.texture().width(), view.texture().height());
+        Self::begin(
+            encoder,
+            size,
+            &wgpu::RenderPassDescriptor { label: Some(label), color_attachments, ..Default::default() },
+        )
+    }
+
     /// For state that is set once.
     pub fn raw(&mut self) -> &mut wgpu::RenderPass<'static> {
         self.state_changes += 1;
@@ -74,10 +91,10 @@ impl Pass {
         self.raw.draw_indexed(indices, 0, 0..1);
     }
 
-    /// Draws the one triangle that covers the viewport.
-    pub fn draw_full_screen(&mut self, step: &'static str) {
-        self.batches.push(Batch { step, vertices: 3, ended_by: BatchEnd::EndOfStep });
-        self.raw.draw(0..3, 0..1);
+    /// Draws vertices that need no buffer.
+    pub fn draw(&mut self, step: &'static str, vertices: u32) {
+        self.batches.push(Batch { step, vertices, ended_by: BatchEnd::EndOfStep });
+        self.raw.draw(0..vertices, 0..1);
     }
 
     pub fn end(self, stats: &mut Stats) {

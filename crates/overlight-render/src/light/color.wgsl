@@ -11,3 +11,10 @@ fn srgb_from_linear(color: vec3f) -> vec3f {
 fn straight(color: vec4f) -> vec3f {
     return color.rgb / max(color.a, 1e-6);
 }
+
+// A pixel of the picture as linear light, and the weight that it was multiplied by. That is its alpha, except for
+// light added over nothing, which has none.
+fn straight_light(stored: vec4f) -> vec4f {
+    let weight = saturate(max(stored.a, max(stored.r, max(stored.g, stored.b))));
+    return vec4f(linear_from_srgb(straight(vec4f(stored.rgb, weight))), weight);
+}

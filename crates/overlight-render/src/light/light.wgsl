@@ -1,9 +1,243 @@
 #define_import_path overlight::light
 
-#import overlight::view::view
-#import overlight::color::{linear_from_srgb, srgb_from_linear, straight}
+// All light that falls on a point. Nothing here takes a derivative, so any kind of shader can call it.
 
-// Light is summed in linear colour, while the picture stays sRGB-encoded and premultiplied.
-fn lit(color: vec4f) -> vec4f {
-    return vec4f(srgb_from_linear(linear_from_srgb(straight(color)) * view.ambient) * color.a, color.a);
+#import overlight::view::{view, transform}
+#import overlight::atlas::{pictures, window_of, linear, is_inside}
+#import overlight::color::linear_from_srgb
+#import overlight::ground_map::{map_uv, is_on_map, depth_of_height, HIGHEST_CASTER}
+#import overlight::shadow::shade_of
+
+struct Lighting {
+    ambient: vec3f,
+    bands: f32,
+    to_sun: vec3f,
+    sun_softness: f32,
+    sun_color: vec3f,
+    snaps_to_texels: u32,
+    // In picture space: a shadow's run for a unit of height, and the width of a card that faces the sun.
+    sun_slant: vec2f,
+    sun_side: vec2f,
+    sun_placing: vec4f,
+    bounce_placing: vec4f,
+    grid_corner: vec2f,
+    grid_size: vec2u,
+    cells_per_unit: f32,
+    bounce_strength: f32,
+    bounce_cell: f32,
+    sun_texel: f32,
+    glow: f32,
+}
+
+struct PointLight {
+    position: vec3f,
+    inverse_radius_squared: f32,
+    color: vec3f,
+    cookie: u32,
+    aim: vec2f,
+    cone: vec2f,
+}
+
+@group(0) @binding(1) var<uniform> lighting: Lighting;
+@group(0) @binding(2) var<storage> lights: array<PointLight>;
+@group(0) @binding(3) var<storage> lists: array<u32>;
+@group(0) @binding(5) var sun_map: texture_depth_2d;
+@group(0) @binding(6) var sun_sampler: sampler_comparison;
+@group(0) @binding(7) var bounce_map: texture_2d<f32>;
+@group(0) @binding(8) var bounce_sampler: sampler;
+
+// A point of a surface.
+struct Receiver {
+    // Relative to the view's origin.
+    position: vec3f,
+    normal: vec3f,
+    // The normal before any map. It is also the way to the viewer, whose picture this is.
+    facing: vec3f,
+    // For what stands, the way out from its face along the ground.
+    outward: vec2f,
+    // How far light wraps round it: 0 for N·L, 1 for all the way.
+    wrap: f32,
+    // Lights count as this much further in front, so that one in the card's own plane lights it.
+    pull: f32,
+    // Casters nearer than this along the ground are taken for its own body.
+    girth: f32,
+    specular: f32,
+    shininess: f32,
+}
+
+struct Sum {
+    diffuse: vec3f,
+    specular: vec3f,
+    // For the debug views: the brightness that there would be with no shadows, and the lights looked at.
+    unshadowed: f32,
+    count: f32,
+}
+
+fn lying_at(position: vec3f) -> Receiver {
+    return Receiver(position, vec3f(0.0, 0.0, 1.0), vec3f(0.0, 0.0, 1.0), vec2f(), 0.0, 0.0, 0.0, 0.0, 1.0);
+}
+
+fn with_light(before: Sum, receiver: Receiver, color: vec3f, direction: vec3f, share: f32) -> Sum {
+    var sum = before;
+    let NoL = dot(receiver.normal, direction);
+    let diffuse = max(NoL + receiver.wrap, 0.0);
+    sum.diffuse += color * (diffuse * share);
+#ifdef GLOSS
+    let NoH = dot(receiver.normal, direction + receiver.facing) * inverseSqrt(max(2.0 + 2.0 * dot(direction, receiver.facing), 1e-6));
+    sum.specular += color * (pow(max(NoH, 1e-6), receiver.shininess) * saturate(4.0 * NoL) * share);
+#endif
+#ifdef DEBUG
+    sum.unshadowed += dot(color, vec3f(diffuse));
+#endif
+    return sum;
+}
+
+// What a cone and a cookie let through towards `at`, which counts from the light.
+fn shape_of(index: u32, at: vec2f) -> vec3f {
+    let aim = lights[index].aim;
+    let cone = lights[index].cone;
+    let turned = vec2f(dot(at, aim), aim.x * at.y - aim.y * at.x);
+    var through = vec3f(smoothstep(0.0, 1.0, turned.x * inverseSqrt(max(dot(at, at), 1e-8)) * cone.x + cone.y));
+    let cookie = lights[index].cookie;
+    if cookie != 0xffffffffu {
+        let picture = pictures[cookie];
+        let window = window_of(picture.atlas_min, picture.atlas_size, picture.page);
+        let texel = (0.5 + 0.5 * turned * sqrt(lights[index].inverse_radius_squared)) * picture.size - picture.bounds.xy;
+        through *= select(vec3f(), linear_from_srgb(linear(window, texel, 1.0).rgb), is_inside(window, texel));
+    }
+    return through;
+}
+
+fn point_lights(receiver: Receiver) -> Sum {
+    var sum: Sum;
+    let cell = (receiver.position.xy - lighting.grid_corner) * lighting.cells_per_unit;
+    if any(cell < vec2f()) || any(cell >= vec2f(lighting.grid_size)) {
+        return sum;
+    }
+    let list = u32(cell.y) * lighting.grid_size.x + u32(cell.x);
+    let end = lists[list + 1u];
+    let pull = receiver.facing * receiver.pull;
+    let pixel = 1.0 / view.zoom;
+    for (var next = lists[list]; next < end; next++) {
+        let entry = lists[next];
+        let index = entry & 0xfffffu;
+        let position = lights[index].position;
+        let to_light = position - receiver.position;
+        let fade = saturate(1.0 - dot(to_light.xy, to_light.xy) * lights[index].inverse_radius_squared);
+        var color = lights[index].color * (fade * fade);
+#ifdef SHAPED_LIGHTS
+        color *= shape_of(index, -to_light.xy);
+#endif
+        var shade = 0.0;
+#ifdef SHADOWS
+        // A face lies on its own blocker's edge, and looks from just outside it.
+        let at = receiver.outward * pixel - to_light.xy;
+        let distance = max(length(at), 1e-4);
+        for (let last = next + (entry >> 20u); next < last; next++) {
+            shade += shade_of(lists[next + 1u], at, distance, vec2f(position.z, receiver.position.z), 0.5 * pixel);
+        }
+#endif
+        let way = to_light + pull;
+        sum = with_light(sum, receiver, color, way * inverseSqrt(max(dot(way, way), 1e-12)), saturate(1.0 - shade));
+#ifdef DEBUG
+        sum.count += 1.0;
+#endif
+    }
+    return sum;
+}
+
+fn sun_share(receiver: Receiver) -> f32 {
+    // A card's own plane must not shade it, so it looks from the side that the sun is on.
+    let sunny_side = receiver.outward * sign(dot(receiver.outward, lighting.to_sun.xy));
+    let ground = transform(view.picture_from_ground, receiver.position.xy + sunny_side * 2.0 * lighting.sun_texel);
+    let uv = map_uv(lighting.sun_placing, ground + lighting.sun_slant * receiver.position.z);
+    let climb = lighting.to_sun.z / max(length(lighting.to_sun.xy), 0.05);
+    let height = receiver.position.z + receiver.girth * climb + 0.5 * lighting.sun_texel;
+    let depth = depth_of_height(height);
+    var share = textureSampleCompareLevel(sun_map, sun_sampler, uv, depth);
+#ifdef SOFT_SUN
+    // The further above the casters around here are, the wider the blur.
+    let spread = lighting.sun_softness / max(lighting.to_sun.z, 0.25);
+    let widest = 16.0 * lighting.sun_texel;
+    let size = vec2f(textureDimensions(sun_map));
+    var above = vec2f();
+    var arm = vec2f(1.0, 0.0);
+    for (var tap = 0.0; tap < 8.0; tap += 1.0) {
+        let texel = saturate(uv + arm * (tap / 7.0) * min(96.0 * spread, widest) * lighting.sun_placing.zw) * (size - 1.0);
+        let gap = textureLoad(sun_map, vec2i(texel + 0.5), 0) * HIGHEST_CASTER - height;
+        above += select(vec2f(), vec2f(gap, 1.0), gap > 0.0);
+        arm = transform(GOLDEN_TURN, arm);
+    }
+    let radius = min(above.x / max(above.y, 1.0) * spread, widest) * lighting.sun_placing.zw;
+    for (var tap = 1.0; tap < 16.0; tap += 1.0) {
+        share += textureSampleCompareLevel(sun_map, sun_sampler, uv + arm * sqrt(tap / 15.0) * radius, depth);
+        arm = transform(GOLDEN_TURN, arm);
+    }
+    share /= 16.0;
+#endif
+    return select(1.0, share, is_on_map(uv));
+}
+
+const GOLDEN_TURN: vec4f = vec4f(-0.7373688, 0.6754903, -0.6754903, -0.7373688);
+
+// The light of the point lights and the sun.
+fn direct(receiver: Receiver) -> Sum {
+    var sum: Sum;
+#ifdef POINT_LIGHTS
+    sum = point_lights(receiver);
+#endif
+#ifdef SUN
+    var share = 1.0;
+#ifdef SUN_SHADOWS
+    share = sun_share(receiver);
+#endif
+    sum = with_light(sum, receiver, lighting.sun_color, lighting.to_sun, share);
+#endif
+    sum.diffuse /= 1.0 + receiver.wrap;
+    sum.unshadowed /= 1.0 + receiver.wrap;
+    sum.specular *= receiver.specular;
+    return sum;
+}
+
+fn bounced(receiver: Receiver) -> vec3f {
+    // The cells along a wall hold nothing, so its face looks further out.
+    let ground = transform(view.picture_from_ground, receiver.position.xy + receiver.outward * 3.0 * lighting.bounce_cell);
+    let uv = map_uv(lighting.bounce_placing, ground);
+    return select(vec3f(), textureSampleLevel(bounce_map, bounce_sampler, uv, 0.0).rgb * lighting.bounce_strength, is_on_map(uv));
+}
+
+// Steps of even size to the eye.
+fn banded(light: vec3f) -> vec3f {
+    let peak = max(max(light.r, light.g), max(light.b, 1e-8));
+    let level = round(sqrt(peak) * lighting.bands) / max(lighting.bands, 1.0);
+    return select(light, light * (level * level / peak), lighting.bands > 0.0);
+}
+
+// A surface's linear colour under all light.
+fn lit(albedo: vec3f, receiver: Receiver) -> vec3f {
+    var sum = direct(receiver);
+#ifdef BOUNCE
+    sum.diffuse += bounced(receiver);
+#endif
+    return albedo * (lighting.ambient + banded(sum.diffuse)) + banded(sum.specular);
+}
+
+// Where a pixel takes its light, in picture space.
+fn lit_at(picture: vec2f) -> vec2f {
+    return select(picture, floor(picture) + 0.5, lighting.snaps_to_texels != 0u);
+}
+
+fn debug_color(receiver: Receiver) -> vec3f {
+#ifdef DEBUG_NORMALS
+    return 0.5 + 0.5 * receiver.normal;
+#else ifdef DEBUG_DEPTH
+    let nearness = transform(view.picture_from_ground, receiver.position.xy).y - view.farthest;
+    return vec3f(fract(nearness * view.zoom / 1024.0));
+#else ifdef DEBUG_LIGHTS
+    let heat = log2(1.0 + direct(receiver).count) * (4.0 / log2(65.0));
+    return saturate(1.0 - abs(heat - vec3f(3.0, 2.0, 1.0))) + saturate(heat - 3.0);
+#else
+    let sum = direct(receiver);
+    return vec3f(dot(sum.diffuse, vec3f(1.0)) / max(sum.unshadowed, 1e-9));
+#endif
 }

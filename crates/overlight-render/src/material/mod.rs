@@ -1,7 +1,7 @@
 //! The scene's materials, as a table that shaders index, so that materials with one technique share a draw.
 
 use bytemuck::{Pod, Zeroable};
-use overlight_scene::{Color, Filter, MaterialId, Revision, Scene, Technique};
+use overlight_scene::{Color, Filter, Material, MaterialId, Revision, Scene, Technique};
 use slotmap::SecondaryMap;
 
 use crate::{
@@ -28,11 +28,28 @@ pub struct Finish {
     pub filter: Filter,
     pub color: Color,
     pub margin: f32,
+    pub specular: Option<u8>,
+    pub shininess: u8,
 }
 
 impl Finish {
+    /// Two bytes of index, one of specular strength and one of shininess.
+    pub fn index_and_gloss(&self, has_highlights: bool) -> u32 {
+        self.index
+            | u32::from(self.specular.unwrap_or(if has_highlights { 255 } else { 0 })) << 16
+            | u32::from(self.shininess) << 24
+    }
+
     fn plain(filter: Filter) -> Self {
-        Self { index: 0, technique: Technique::AUTO, filter, color: Color::WHITE, margin: 0.0 }
+        Self {
+            index: 0,
+            technique: Technique::AUTO,
+            filter,
+            color: Color::WHITE,
+            margin: 0.0,
+            specular: None,
+            shininess: Material::default().shininess,
+        }
     }
 }
 
@@ -48,6 +65,7 @@ pub struct Materials {
     /// Rises when a finish that was handed out changes.
     pub generation: u64,
     pub needs_mips: bool,
+    pub has_gloss: bool,
     pub largest_margin: f32,
 }
 
@@ -61,6 +79,7 @@ impl Materials {
             seen_atlas: None,
             generation: 0,
             needs_mips: false,
+            has_gloss: false,
             largest_margin: 0.0,
         }
     }
@@ -84,11 +103,25 @@ impl Materials {
                 material.filter.unwrap_or(scene.filter),
                 if material.margin > 0.0 { material.margin.min(4096.0) } else { 0.0 },
             );
-            (id, Finish { index, technique: material.technique, filter, color: material.color, margin })
+            let (specular, shininess) =
+                (material.specular.map(|strength| (strength * 255.0).round() as u8), material.shininess.max(1));
+            (
+                id,
+                Finish {
+                    index,
+                    technique: material.technique,
+                    filter,
+                    color: material.color,
+                    margin,
+                    specular,
+                    shininess,
+                },
+            )
         });
         let (plain, finishes) = (Finish::plain(scene.filter), finishes.collect::<SecondaryMap<_, _>>());
         self.generation += u64::from(plain != self.plain || finishes != self.finishes);
         self.needs_mips = finishes.values().chain([&plain]).any(|finish| finish.filter != Filter::Nearest);
+        self.has_gloss = finishes.values().any(|finish| finish.specular > Some(0));
         self.largest_margin = finishes.values().map(|finish| finish.margin).fold(0.0, f32::max);
         (self.plain, self.finishes, self.seen_atlas) = (plain, finishes, None);
     }

@@ -4,7 +4,7 @@
 // user's surface function needs nothing more to be lit, to have a silhouette or to show one.
 
 #import overlight::surface::{Surface, is_painted_shadow}
-#import overlight::color::straight
+#import overlight::color::{straight, linear_from_srgb, srgb_from_linear}
 #import overlight::silhouette
 #import overlight::light
 
@@ -12,6 +12,10 @@ struct Traits {
     position: vec4f,
     // Straight alpha.
     tint: vec4f,
+    receiver: light::Receiver,
+    // From an emissive map, in sRGB.
+    glow: vec3f,
+    is_standing: bool,
     is_lit: bool,
     is_additive: bool,
     has_core: bool,
@@ -33,6 +37,37 @@ const OPAQUE: f32 = 254.5 / 255.0;
 // Soft art at least this opaque counts as being there, to be covered or to have a silhouette.
 const PRESENT: f32 = 0.25;
 
+// In the bounce's source, which is coarse, a small flame must count for more than its few texels.
+const GLOW_BOUNCE: f32 = 6.0;
+const STANDING_GLOW_BOUNCE: f32 = 24.0;
+
+// The linear light that a surface passes on. What stands adds its glow to the floor's, and hides none of that.
+fn bounce_source(color: vec4f, glow: vec3f, traits: Traits) -> vec4f {
+    let albedo = linear_from_srgb(straight(color));
+    let own = linear_from_srgb(glow) * light::lighting.glow + select(vec3f(), albedo, traits.is_additive && !traits.is_lit);
+    if traits.is_standing {
+        return vec4f(own * STANDING_GLOW_BOUNCE * color.a, 0.0);
+    }
+    let reflected = select(vec3f(), albedo * light::direct(traits.receiver).diffuse, traits.is_lit);
+    return vec4f(reflected + own * GLOW_BOUNCE, f32(!traits.is_additive)) * color.a;
+}
+
+// Light is summed in linear colour, while the picture stays sRGB-encoded and premultiplied.
+fn in_light(color: vec4f, traits: Traits) -> vec4f {
+#ifdef DEBUG
+    return vec4f(light::debug_color(traits.receiver), 1.0) * color.a;
+#else
+    var radiance = light::lit(linear_from_srgb(straight(color)), traits.receiver);
+#ifdef GLOW
+    radiance += linear_from_srgb(traits.glow) * light::lighting.glow;
+#endif
+#ifndef HDR
+    radiance = min(radiance, vec3f(1.0));
+#endif
+    return select(color, vec4f(srgb_from_linear(radiance), 1.0) * color.a, traits.is_lit);
+#endif
+}
+
 fn shade(surface: Surface, traits: Traits) -> Output {
     var out: Output;
     var color = surface.color * vec4f(traits.tint.rgb, 1.0) * traits.tint.a;
@@ -53,7 +88,9 @@ fn shade(surface: Surface, traits: Traits) -> Output {
     if color.a < OPAQUE { discard; }
 #endif
 
-#ifdef STEP_VEIL
+#ifdef STEP_SUN_CASTERS
+    if color.a < 0.5 || is_shadow { discard; }
+#else ifdef STEP_VEIL
     if color.a >= OPAQUE && traits.has_core || color.a == 0.0 || is_shadow { discard; }
 #else ifdef STEP_PRESENCE
     if color.a < PRESENT || traits.is_additive { discard; }
@@ -65,7 +102,7 @@ fn shade(surface: Surface, traits: Traits) -> Output {
     out.mark = silhouette::stored(silhouette::soft_mark(traits.mark, surface.color.a));
 #else ifdef WRITES_MARK
     out.mark = silhouette::stored(traits.mark);
-#else ifdef STEP_SPRITES
+#else ifdef STEP_SURFACES
 #ifdef BLENDED
     color = select(color, vec4f(), traits.has_core && color.a >= OPAQUE);
 #endif
@@ -74,11 +111,15 @@ fn shade(surface: Surface, traits: Traits) -> Output {
 #ifndef BLENDED
     color = vec4f(straight(color), 1.0);
 #endif
+#ifdef STEP_BOUNCE_SOURCE
+    color = bounce_source(color, surface.glow + traits.glow, traits);
+#else
 #ifdef LIT
-    color = select(color, light::lit(color), traits.is_lit);
+    color = in_light(color, traits);
 #endif
 #ifdef CUSTOM
     color += vec4f(surface.glow * color.a, 0.0);
+#endif
 #endif
 
 #ifdef REVEALS

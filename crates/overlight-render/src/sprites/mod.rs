@@ -104,6 +104,10 @@ impl SpriteCache {
         }
     }
 
+    pub fn tallest(&self) -> f32 {
+        self.residents.tallest
+    }
+
     pub fn buffers(&mut self) -> &mut ArtBuffers {
         &mut self.residents.buffers
     }

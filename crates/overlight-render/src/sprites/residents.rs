@@ -33,6 +33,8 @@ pub struct Residents {
     pub buffers: ArtBuffers,
     pub slots: Vec<Resident>,
     pub classes: Vec<Class>,
+    /// The height of the highest texel that any of them had when it was written.
+    pub tallest: f32,
     /// The first slots of the free runs, by their length.
     free: FxHashMap<usize, Vec<u32>>,
     scratch: Vec<Encoded>,
@@ -44,6 +46,7 @@ impl Residents {
             buffers: ArtBuffers::new(context),
             slots: Vec::new(),
             classes: Vec::new(),
+            tallest: 0.0,
             free: FxHashMap::default(),
             scratch: Vec::new(),
         }
@@ -53,6 +56,7 @@ impl Residents {
         self.slots.clear();
         self.classes.clear();
         self.free.clear();
+        self.tallest = 0.0;
         self.buffers.places.resize(0);
         self.buffers.styles.resize(0);
     }
@@ -103,6 +107,7 @@ impl Residents {
             if let Some(silhouette) = sprite.silhouette {
                 record.set_silhouette(silhouette, bounds.size().y);
             }
+            self.tallest = self.tallest.max(shape.top(sprite.position.z));
             record.params = sprite.params.into();
             let has_pattern = sprite.silhouette.is_some_and(|silhouette| silhouette.pattern != SilhouettePattern::Fill);
             let resident = Resident { shape, class, has_core, has_pattern };

@@ -32,18 +32,27 @@ impl Vertex for FigureVertex {
 /// Curves are true to this share of the figure's size.
 const TOLERANCE: f32 = 1.0 / 2000.0;
 
-impl Figure {
-    /// What the path encloses.
-    pub fn fill(path: &Path) -> Self {
-        let Some((path, bounds)) = path.to_lyon().filter(|(_, bounds)| !bounds.is_empty()) else {
-            return Self::default();
-        };
+impl Path {
+    fn filled(&self) -> Option<VertexBuffers<Vec2, u32>> {
+        let (path, bounds) = self.to_lyon().filter(|(_, bounds)| !bounds.is_empty())?;
         let (mut mesh, options) = (VertexBuffers::new(), FillOptions::tolerance(bounds.size().length() * TOLERANCE));
         let mut builder =
             BuffersBuilder::new(&mut mesh, |vertex: FillVertex<'_>| Vec2::from(vertex.position().to_array()));
-        FillTessellator::new()
-            .tessellate_path(&path, &options, &mut builder)
-            .map_or(Self::default(), |()| Self::feathered(mesh))
+        FillTessellator::new().tessellate_path(&path, &options, &mut builder).ok()?;
+        Some(mesh)
+    }
+
+    /// What it encloses.
+    pub(crate) fn triangles(&self) -> Vec<[Vec2; 3]> {
+        let mesh = self.filled().unwrap_or(VertexBuffers::new());
+        mesh.indices.as_chunks().0.iter().map(|corners| corners.map(|index| mesh.vertices[index as usize])).collect()
+    }
+}
+
+impl Figure {
+    /// What the path encloses.
+    pub fn fill(path: &Path) -> Self {
+        path.filled().map_or(Self::default(), Self::feathered)
     }
 
     /// A line of this width along the path, with round ends and corners.

@@ -84,6 +84,9 @@ pub struct Glyph {
 /// A style, as far as it changes the shaping.
 type StyleKey = (Option<FontId>, [u32; 4]);
 
+/// Each with the frame in which it was last used.
+type Texts = FxHashMap<Box<str>, (Arc<ShapedText>, u32)>;
+
 /// Text that is not asked for in this many frames may be forgotten.
 const FRAMES_KEPT: u32 = 300;
 
@@ -92,8 +95,7 @@ pub(crate) struct Typesetter {
     fonts: SlotMap<FontId, Font>,
     /// Made on first use, so that a scene with no text pays nothing.
     engine: Option<Box<Engine>>,
-    /// With the frame in which each was last used.
-    shaped: FxHashMap<StyleKey, FxHashMap<Box<str>, (Arc<ShapedText>, u32)>>,
+    shaped: FxHashMap<StyleKey, Texts>,
     frame: u32,
 }
 

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, Vec3, ivec2, vec2};
 use rustc_hash::FxHashMap;
 
 use super::{Layer, Level, Object, Tile};
-use crate::{Projection, Rect, Scene};
+use crate::{Projection, Rect, Scene, blocker::Edge};
 
 /// An open line stops points this near to it, in world units.
 const LINE_REACH: f32 = 1.5;
@@ -24,17 +24,12 @@ impl Barrier {
     }
 
     fn stops(&self, point: Vec2) -> bool {
-        let edges = self.points.iter().zip(self.points.iter().cycle().skip(1));
+        let edges = self.points.iter().zip(self.points.iter().cycle().skip(1)).map(|(&from, &to)| Edge { from, to });
         if self.closed {
-            let crosses = |(a, b): &(&Vec2, &Vec2)| {
-                (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
-            };
-            return edges.filter(crosses).count() % 2 == 1;
+            edges.filter(|edge| edge.crosses_ray_from(point)).count() % 2 == 1
+        } else {
+            edges.take(self.points.len().saturating_sub(1)).any(|edge| edge.distance(point) <= LINE_REACH)
         }
-        edges.take(self.points.len().saturating_sub(1)).any(|(&a, &b)| {
-            let along = ((point - a).dot(b - a) / (b - a).length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-            point.distance(a.lerp(b, along)) <= LINE_REACH
-        })
     }
 }
 

@@ -220,6 +220,21 @@ impl Grid {
         matches!(self.shape, GridShape::Orthogonal { skew: Vec2::ZERO, .. })
     }
 
+    /// A cell's extent along the world's axes, unless the cells interlock.
+    pub(crate) fn lattice(&self) -> Option<Vec2> {
+        self.stagger().is_none().then(|| self.footprint())
+    }
+
+    /// The corners of a cell that interlocks.
+    pub(crate) fn interlocking_outline(&self, cell: IVec2) -> Vec<Vec2> {
+        let along = self.stagger().map_or(Vec2::Y, |(stagger, _)| stagger.axis());
+        let (tip, flank, side) =
+            (along * self.size() / 2.0, (1.0 - along) * self.size() / 2.0, along * self.straight_side() / 2.0);
+        [tip, flank + side, flank - side, -tip, -flank - side, -flank + side]
+            .map(|corner| self.cell_middle(cell) + corner)
+            .into()
+    }
+
     /// A cell's extent along the world's axes.
     fn footprint(&self) -> Vec2 {
         if self.shape == GridShape::Isometric { Vec2::splat(self.size().y) } else { self.size() }

@@ -178,6 +178,8 @@ impl Layout<'_> {
             tint: tint.tinted(self.layer.color()),
             form: stand.form(),
             reveals_up_to: stand.reveals_up_to,
+            body: stand.body(),
+            casts_shadow: true,
         };
         self.art.pieces.push(LayerPiece {
             art,

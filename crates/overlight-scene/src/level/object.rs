@@ -3,7 +3,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Affine2, Mat2, Vec2, vec2};
 
 use super::{Posture, Properties, Tile};
-use crate::{Projection, Rect, SpriteId};
+use crate::{BlockerId, LightId, Projection, Rect, SpriteId};
 
 /// A shape or a freely placed tile in an object layer.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +30,10 @@ pub struct Object {
     pub posture: Posture,
     /// The sprite that a loader made of it, as of an `actor`. The level then leaves the drawing to that sprite.
     pub sprite: Option<SpriteId>,
+    /// The light that a loader made of it.
+    pub light: Option<LightId>,
+    /// The blocker that a loader made of it.
+    pub blocker: Option<BlockerId>,
     /// The properties given in the editor, with those of its template and tile.
     pub properties: Properties,
 }
@@ -75,6 +79,8 @@ impl Object {
             opacity: 1.0,
             posture: Posture::default(),
             sprite: None,
+            light: None,
+            blocker: None,
             properties: Properties::default(),
         }
     }

@@ -8,7 +8,7 @@ use super::{
     Layer, Object, TileKind,
     mosaic::{Mosaics, Stone},
 };
-use crate::{Face, Form, Look, Projection, Rect, Scene, SceneError};
+use crate::{Body, Face, Form, Look, Projection, Rect, Scene, SceneError};
 
 /// A [`Stance`](crate::Stance) without its measures, which a level's art takes from its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -88,6 +88,8 @@ pub(crate) struct Stand {
     pub face: Face,
     pub height: Option<f32>,
     pub reveals_up_to: f32,
+    /// It continues into its neighbours.
+    pub is_joined: bool,
 }
 
 impl Stand {
@@ -95,7 +97,15 @@ impl Stand {
         let is_guessed = posture.stance.is_none();
         // Art that is only guessed to be overhead may as well be flowers.
         let reveals_up_to = if is_guessed && stance == StanceKind::Overhead { 0.0 } else { f32::INFINITY };
-        Self { stance, is_guessed, foot: Vec2::ZERO, face: Face::default(), height: posture.height, reveals_up_to }
+        Self {
+            stance,
+            is_guessed,
+            foot: Vec2::ZERO,
+            face: Face::default(),
+            height: posture.height,
+            reveals_up_to,
+            is_joined: false,
+        }
     }
 
     /// Puts it on a foot. Ferns and tufts, lower than half an actor, then cover without a silhouette.
@@ -107,6 +117,14 @@ impl Stand {
     /// How high its anchor is.
     pub fn lift(&self) -> f32 {
         if matches!(self.form(), Form::Standing { .. }) { 0.0 } else { self.height.unwrap_or(0.0) }
+    }
+
+    pub fn body(&self) -> Body {
+        match self.stance {
+            StanceKind::Block => Body::Block,
+            _ if self.is_joined => Body::Card,
+            _ => Body::Round,
+        }
     }
 
     pub fn form(&self) -> Form {
@@ -172,7 +190,7 @@ impl Scene {
             let top = if body.min.y <= -cell.y { f32::NEG_INFINITY } else { body.min.y };
             let standing =
                 rows.map(|rows| Stand::new(StanceKind::Upright, posture).on(vec2(middle.x, rows as f32 * cell.y), top));
-            return (standing.unwrap_or_else(|| self.lying(stone.layer, posture)), true);
+            return (Stand { is_joined: true, ..standing.unwrap_or_else(|| self.lying(stone.layer, posture)) }, true);
         }
 
         let is_within_cell = body.min.x >= -RISE && body.max.x <= cell.x + RISE;
@@ -185,6 +203,7 @@ impl Scene {
         // A clump spreads over its cell, so its highest texels belong to stems behind the middle.
         let mut stand =
             Stand { face: grid.cell_face(), ..Stand::new(stance, posture).on(middle, body.min.y + cell.y / 4.0) };
+        stand.is_joined = is_within_cell && meets_neighbour;
         // What can be walked through is undergrowth, unless it is as tall as the actor.
         let may_be_undergrowth = stance == StanceKind::Upright && self.survey().has_collision;
         if may_be_undergrowth && !(Mosaics { scene: self, survey: self.survey() }).is_solid(stone) {

@@ -49,7 +49,7 @@ fn each_technique_blends_by_its_formula_lit_or_not() {
         let texel = Color::rgba(200, 100, 50, alpha);
         let (mut scene, _) =
             scene_with(Image::filled(8, 8, texel), |_| Material::new(Technique { blend, lit, shader: None }));
-        (scene.background, scene.ambient) = (under, ambient);
+        (scene.background, scene.lighting.ambient) = (under, Some(ambient));
         let top = if lit { under_light(texel, linear(ambient)) } else { texel };
         let expected = match blend {
             Blend::Masked if alpha < 128 => under,

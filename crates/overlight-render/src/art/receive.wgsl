@@ -1,0 +1,53 @@
+#define_import_path overlight::receive
+
+// Gives each pixel of a piece of art its place in the world and its normal.
+
+#import overlight::view::{view, transform}
+#import overlight::light::{Receiver, lying_at}
+#import overlight::place::{BODY_SHIFT, BODY_ROUND, BODY_BLOCK}
+
+// Where the art stands, in picture space.
+struct Stand {
+    // The x of the face's apex, its nearness there, and its slopes to the left and to the right.
+    face: vec4f,
+    // The heights of its base and its top, its half width, and its height on screen.
+    extent: vec4f,
+}
+
+struct Frame {
+    receiver: Receiver,
+    // The ways that are right and down in the picture, along the surface.
+    right: vec3f,
+    down: vec3f,
+}
+
+fn frame_at(at: vec2f, stand: Stand, flags: u32) -> Frame {
+    let from_apex = at.x - stand.face.x;
+    let slope = select(-stand.face.w, stand.face.z, from_apex < 0.0);
+    let unbounded = stand.face.y + slope * from_apex - at.y;
+    let height = clamp(unbounded, stand.extent.x, stand.extent.y);
+    let is_upright = stand.extent.y > max(unbounded, stand.extent.x);
+    let along = normalize(transform(view.ground_from_picture, vec2f(1.0, select(0.0, slope, is_upright))));
+    let outward = vec2f(-along.y, along.x);
+
+    var frame = Frame(lying_at(vec3f(transform(view.ground_from_picture, at + vec2f(0.0, height)), height)), vec3f(along, 0.0), vec3f(outward, 0.0));
+    let body = (flags >> BODY_SHIFT) & 3u;
+    frame.receiver.girth = stand.extent.z;
+    if is_upright {
+        // Art is painted as seen from above, so even a wall leans a little towards the sky.
+        let lean = select(vec2f(0.7071068), vec2f(0.8944272, 0.4472136), body == BODY_BLOCK);
+        frame.receiver.facing = vec3f(outward * lean.x, lean.y);
+        frame.receiver.normal = frame.receiver.facing;
+        frame.receiver.outward = outward;
+        frame.receiver.wrap = select(0.5, 0.0, body == BODY_BLOCK);
+        frame.receiver.pull = select(0.0, min(stand.extent.w, 48.0), body == BODY_ROUND);
+        frame.down = vec3f(outward * lean.y, -lean.x);
+    }
+    return frame;
+}
+
+// `stored` is a normal's x and y as the atlas holds them, and `turn` how the art is turned and flipped.
+fn bent_normal(frame: Frame, stored: vec2f, turn: vec4f) -> vec3f {
+    let slope = transform(turn, (stored * 255.0 - 128.0) / 127.0);
+    return frame.right * slope.x + frame.down * slope.y + frame.receiver.facing * sqrt(saturate(1.0 - dot(slope, slope)));
+}

@@ -1,0 +1,124 @@
+//! Turns the blockers near a light into the edges that `shadow.wgsl` adds up.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
+use overlight_scene::{
+    Rect, SpriteId,
+    blocker::{Index, Placement},
+};
+
+const ANY_HEIGHT: [f32; 2] = [-1e9, 1e9];
+/// A light this near to an edge's line is on it, and the edge casts nothing.
+const ON_EDGE: f32 = 0.02;
+
+/// `Caster` in `shadow.wgsl`. It is relative to its light, and runs the way that angles grow.
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+pub struct Caster {
+    pub ends: [Vec2; 2],
+    pub distances: [f32; 2],
+    pub softness: f32,
+    /// What it adds to the shadow: 1 or -1, or `OPAQUE` for 1 at every height.
+    pub weight: f32,
+    /// It counts where the ray crosses it between the first two heights, for receivers between the last two.
+    pub heights: [[f32; 2]; 2],
+}
+
+impl Caster {
+    const OPAQUE: f32 = 2.0;
+
+    pub fn is_opaque(&self) -> bool {
+        self.weight == Self::OPAQUE
+    }
+
+    /// How fast the penumbra at one end widens.
+    pub fn spread(&self, end: usize) -> f32 {
+        (self.softness / self.distances[end]).min(0.5)
+    }
+}
+
+/// What of a light decides its shadows.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Lamp {
+    pub position: Vec3,
+    pub radius: f32,
+    /// `None` if nothing stops it.
+    pub softness: Option<f32>,
+    pub rides: Option<SpriteId>,
+}
+
+/// The weight of an edge of a blocker, and the heights at which it counts.
+///
+/// A solid on the ground casts from the edges where light leaves it, so its inside is lit and it cannot shade its own
+/// faces. A ray can pass through a raised solid without crossing any edge, so there the shadow is the count of ways in,
+/// before the ray is past the solid's heights, less the ways out before it reaches them.
+fn rule(blocker: &Placement, light_z: f32, is_exit: bool) -> Option<(f32, [[f32; 2]; 2])> {
+    let [low, high] = ANY_HEIGHT;
+    let (base, top) = (if blocker.base <= 0.0 { low } else { blocker.base }, blocker.top.min(high));
+    let wall = (if [base, top] == ANY_HEIGHT { Caster::OPAQUE } else { 1.0 }, [[base, top], ANY_HEIGHT]);
+    match (blocker.closed, base == low, is_exit) {
+        (false, ..) | (true, true, true) => Some(wall),
+        // A rising ray can go in by a side and out by the top.
+        (true, true, false) => (light_z < top && top < high).then_some((1.0, [[base, top], [top, high]])),
+        (.., false) if light_z > top => Some((1.0, [[base, high], [low, top]])),
+        (.., true) if light_z > top => Some((-1.0, [[top, high], [low, top]])),
+        (.., false) if light_z < base => Some((1.0, [[low, top], [base, high]])),
+        (.., true) if light_z < base => Some((-1.0, [[low, base], [base, high]])),
+        _ => (!is_exit).then_some(wall),
+    }
+}
+
+impl Lamp {
+    /// Says whether any light gets out, which it does not from inside a solid.
+    pub fn find_casters(&self, blockers: [&Index; 2], casters: &mut Vec<Caster>) -> bool {
+        casters.clear();
+        let (Some(softness), center, z) = (self.softness, self.position.truncate(), self.position.z) else {
+            return true;
+        };
+        let stops = |blocker: &Placement| blocker.light && (blocker.rides.is_none() || blocker.rides != self.rides);
+        let mut add = |ends: [Vec2; 2], (weight, heights)| {
+            split(Caster { ends, distances: [0.0; 2], softness, weight, heights }, casters)
+        };
+
+        for around in blockers.into_iter().flat_map(|index| index.enclosing(center)).filter(|&blocker| stops(blocker)) {
+            if z <= around.top && (z >= around.base || around.base <= 0.0) {
+                return false;
+            }
+            // Straight over or under a raised solid, every ray starts inside its outline.
+            if let Some(way_in) = rule(around, z, false).filter(|_| around.base > 0.0) {
+                [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
+                    .into_iter()
+                    .for_each(|corner| add([corner, corner.perp()].map(|end| end * 0.005), way_in));
+            }
+        }
+        let reach = Rect::at(center, Vec2::ZERO).grown(self.radius);
+        for (blocker, edge) in
+            blockers.into_iter().flat_map(|index| index.edges_in(reach)).filter(|(blocker, _)| stops(blocker))
+        {
+            let (from, to) = (edge.from - center, edge.to - center);
+            let turn = from.perp_dot(to);
+            if let Some(rule) = rule(blocker, z, turn > 0.0)
+                && turn.abs() > ON_EDGE * from.distance(to)
+                && edge.distance(center) < self.radius
+            {
+                add(if turn > 0.0 { [from, to] } else { [to, from] }, rule);
+            }
+        }
+        true
+    }
+}
+
+/// Into pieces of at most a right angle, for which the two sides of a wedge are two half planes.
+fn split(mut caster: Caster, casters: &mut Vec<Caster>) {
+    let [from, to] = caster.ends;
+    caster.distances = caster.ends.map(Vec2::length);
+    if from.dot(to) >= 0.0 {
+        return casters.push(caster);
+    }
+    let bisector = from.lerp(to, caster.distances[0] / (caster.distances[0] + caster.distances[1]));
+    casters.extend([[from, bisector], [bisector, to]].map(|ends| Caster {
+        ends,
+        distances: ends.map(Vec2::length),
+        ..caster
+    }));
+}

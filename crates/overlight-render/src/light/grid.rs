@@ -1,0 +1,262 @@
+//! Lists, for each cell of a grid on the ground, the lights that reach it and the casters that may shade it.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{IVec2, Vec2, Vec3};
+use overlight_scene::{Light, LightId, Rect, Revision, Scene, blocker::Index};
+use slotmap::{Key, SecondaryMap};
+
+use super::{
+    casters::{Caster, Lamp},
+    reach::{Cells, Reach, Tracer},
+};
+use crate::{
+    RenderError,
+    atlas::Atlas,
+    gpu::{Context, GpuArray},
+    view::View,
+};
+
+/// `PointLight` in `light.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct LightRecord {
+    pub position: Vec3,
+    pub inverse_radius_squared: f32,
+    pub color: Vec3,
+    pub cookie: u32,
+    pub aim: Vec2,
+    /// Takes the cosine of the angle off its aim to 0 at the cone's rim and 1 well inside.
+    pub cone: Vec2,
+}
+
+/// An entry of a cell's list is a light's index and how many casters follow.
+const LIGHT_BITS: u32 = 20;
+const MOST_CASTERS_IN_CELL: u32 = u32::MAX >> LIGHT_BITS;
+const CELL_PX: f32 = 32.0;
+/// Beyond this many entries, or cells, the cells grow.
+const MOST_ENTRIES: f32 = 4e6;
+const MOST_CELLS: f32 = 1e5;
+
+/// A light's shadows as they were last worked out.
+#[derive(Default)]
+struct Shadows {
+    inputs: Option<(Lamp, Cells)>,
+    casters: Vec<Caster>,
+    gets_out: bool,
+    reach: Reach,
+}
+
+pub struct LightGrid {
+    pub lights: GpuArray<LightRecord>,
+    /// Where each cell's list starts, where the last ends, and then the lists.
+    pub lists: GpuArray<u32>,
+    pub casters: GpuArray<Caster>,
+    pub cells: Cells,
+    listed: Vec<(LightId, Lamp)>,
+    shadows: SecondaryMap<LightId, Shadows>,
+    tracer: Tracer,
+    scratch: Vec<u32>,
+}
+
+/// The scene's blockers in this frame.
+pub struct Blockers<'a> {
+    pub indices: [&'a Index; 2],
+    /// Whether they differ from those of this view's last frame.
+    pub have_changed: bool,
+}
+
+/// Tells whether blockers have changed.
+#[derive(Default)]
+pub struct BlockerWatch {
+    still: Option<Revision>,
+    restless: Index,
+}
+
+impl BlockerWatch {
+    pub fn look<'a>(&'a mut self, scene: &'a Scene) -> Blockers<'a> {
+        let ((still, revision), restless) = (scene.still_blockers(), scene.restless_blockers());
+        let have_changed =
+            self.still.replace(*revision) != Some(*revision) || restless.placements() != self.restless.placements();
+        self.restless = restless;
+        Blockers { indices: [still, &self.restless], have_changed }
+    }
+}
+
+impl LightGrid {
+    pub fn new(context: &mut Context) -> Self {
+        Self {
+            lights: GpuArray::storage(context, "lights"),
+            lists: GpuArray::storage(context, "light lists"),
+            casters: GpuArray::storage(context, "casters"),
+            cells: Cells { side: 1.0, min: IVec2::ZERO, max: IVec2::ZERO },
+            listed: Vec::new(),
+            shadows: SecondaryMap::new(),
+            tracer: Tracer::default(),
+            scratch: Vec::new(),
+        }
+    }
+
+    /// `ground` is the part of the world under all that is drawn.
+    pub fn sync(
+        &mut self,
+        context: &mut Context,
+        atlas: &mut Atlas,
+        scene: &Scene,
+        view: &View,
+        ground: Rect,
+        blockers: &Blockers<'_>,
+    ) {
+        let has_blockers = scene.blockers().len() > 0;
+        let lamp_of = |(id, light): (LightId, &Light)| {
+            let (position, radius) = (scene.position_of(light)?, light.radius.min(1e7));
+            let softness = (light.shadows && has_blockers).then_some(light.softness.max(0.0));
+            let shines = light.radius > 1e-6
+                && light.intensity > 0.0
+                && (position + light.intensity + light.direction).is_finite();
+            (shines && ground.grown(radius).contains(position.truncate()))
+                .then_some((id, Lamp { position, radius, softness, rides: light.rides }))
+        };
+        let mut listed: Vec<_> = scene.lights().filter_map(lamp_of).collect();
+        if listed.len() > 1 << LIGHT_BITS {
+            context.report(RenderError::TooMany { what: "lights", limit: 1 << LIGHT_BITS });
+            listed.truncate(1 << LIGHT_BITS);
+        }
+        let records: Vec<_> =
+            listed.iter().map(|&(id, ref lamp)| record(context, atlas, scene, view, id, lamp)).collect();
+        self.lights.assign(&records);
+
+        let cells = choose_cells(ground, view.framing.zoom, &listed);
+        let has_moved = std::mem::replace(&mut self.cells, cells) != cells || listed != self.listed;
+        self.listed = listed;
+        if has_moved || blockers.have_changed || self.lists.is_empty() {
+            self.trace(context, blockers);
+            self.bin(context);
+        }
+    }
+
+    fn trace(&mut self, context: &mut Context, blockers: &Blockers<'_>) {
+        let (mut old, mut casters) = (std::mem::take(&mut self.shadows), Vec::new());
+        for &(id, lamp) in self.listed.iter().filter(|(_, lamp)| lamp.softness.is_some()) {
+            let (mut shadows, cells) = (old.remove(id).unwrap_or_default(), self.cells.around(&lamp));
+            let is_same_light = shadows.inputs.replace((lamp, cells)) == Some((lamp, cells));
+            if !is_same_light || blockers.have_changed {
+                shadows.gets_out = lamp.find_casters(blockers.indices, &mut casters);
+                if !is_same_light || casters != shadows.casters {
+                    std::mem::swap(&mut shadows.casters, &mut casters);
+                    self.tracer.trace(&lamp, &cells, &shadows.casters, &mut shadows.reach);
+                    context.stats.traced_lights += 1;
+                }
+            }
+            self.shadows.insert(id, shadows);
+        }
+    }
+
+    /// Counts each cell's words, and then fills them in.
+    fn bin(&mut self, context: &mut Context) {
+        let (cells, width) = (self.cells, self.cells.size().x);
+        let index_of = |cell: IVec2| ((cell.y - cells.min.y) * width + cell.x - cells.min.x) as usize;
+        let count = cells.size().element_product() as usize;
+        let lights = || {
+            (0_u32..)
+                .zip(&self.listed)
+                .map(|(index, (id, lamp))| (index, lamp, self.shadows.get(*id)))
+                .filter(|(.., shadows)| shadows.is_none_or(|shadows| shadows.gets_out))
+        };
+        let spans = |lamp: &Lamp| {
+            let around = cells.around(lamp);
+            let rows = around.rows_of(lamp).filter(|(_, columns)| !columns.is_empty());
+            rows.map(|(row, columns)| index_of(IVec2::new(columns.start, row))..index_of(IVec2::new(columns.end, row)))
+                .collect::<Vec<_>>()
+        };
+
+        let mut ends = vec![0_u32; count];
+        for (_, lamp, shadows) in lights() {
+            match shadows {
+                Some(shadows) => shadows
+                    .reach
+                    .cells
+                    .iter()
+                    .for_each(|&(cell, casters)| ends[index_of(cell)] += 1 + casters.min(MOST_CASTERS_IN_CELL)),
+                None => spans(lamp).into_iter().for_each(|span| ends[span].iter_mut().for_each(|words| *words += 1)),
+            }
+        }
+        let caster_count: usize = lights().filter_map(|(.., shadows)| Some(shadows?.casters.len())).sum();
+        let (words, limit) =
+            (count + 1 + ends.iter().map(|&words| words as usize).sum::<usize>(), GpuArray::<Caster>::most(context));
+        let lists = &mut self.scratch;
+        lists.clear();
+        if words > GpuArray::<u32>::most(context) || caster_count > limit {
+            context.report(RenderError::TooMany { what: "edges of shadows", limit });
+            lists.resize(count + 1, 0);
+            return self.lists.assign(lists);
+        }
+        lists.push(count as u32 + 1);
+        for (cell, end) in ends.iter_mut().enumerate() {
+            lists.push(lists[cell] + std::mem::replace(end, lists[cell]));
+        }
+        lists.resize(words, 0);
+
+        let mut casters = Vec::with_capacity(caster_count);
+        let mut append = |cell: usize, word: u32| {
+            lists[ends[cell] as usize] = word;
+            ends[cell] += 1;
+        };
+        for (light, lamp, shadows) in lights() {
+            let Some(shadows) = shadows else {
+                spans(lamp).into_iter().flatten().for_each(|cell| append(cell, light));
+                continue;
+            };
+            let mut waiting = &shadows.reach.casters[..];
+            for &(cell, listed) in &shadows.reach.cells {
+                let (cell, kept) = (index_of(cell), listed.min(MOST_CASTERS_IN_CELL));
+                if kept < listed {
+                    context.report(RenderError::TooMany {
+                        what: "edges between one light and one spot",
+                        limit: kept as usize,
+                    });
+                }
+                append(cell, light | kept << LIGHT_BITS);
+                waiting[..kept as usize].iter().for_each(|caster| append(cell, casters.len() as u32 + caster));
+                waiting = &waiting[listed as usize..];
+            }
+            casters.extend_from_slice(&shadows.casters);
+        }
+        self.lists.assign(lists);
+        self.casters.assign(&casters);
+    }
+}
+
+/// About [`CELL_PX`] on screen. The block moves in steps, so that a panning camera seldom makes new lists.
+fn choose_cells(ground: Rect, zoom: f32, lights: &[(LightId, Lamp)]) -> Cells {
+    const STEP: f32 = 4.0;
+    let area = ground.size().element_product();
+    let lit_area: f32 = lights.iter().map(|(_, lamp)| (4.0 * lamp.radius * lamp.radius).min(area)).sum();
+    let side = (CELL_PX / zoom).max((lit_area / MOST_ENTRIES).max(area / MOST_CELLS).sqrt()).log2().round().exp2();
+    let [min, max] = [(ground.min / side / STEP).floor(), (ground.max / side / STEP).ceil()]
+        .map(|corner| (corner * STEP).clamp(Vec2::splat(-1e9), Vec2::splat(1e9)).as_ivec2());
+    Cells { side, min, max }
+}
+
+fn record(
+    context: &mut Context,
+    atlas: &mut Atlas,
+    scene: &Scene,
+    view: &View,
+    id: LightId,
+    lamp: &Lamp,
+) -> LightRecord {
+    let light = &scene[id];
+    let cone = light.cone.filter(|&cone| cone < std::f32::consts::TAU).map_or(Vec2::Y, |cone| {
+        // The outer fifth of the beam fades.
+        let [rim, core] = [0.5, 0.4].map(|share| (cone.max(1e-2) * share).cos());
+        Vec2::new(1.0, -rim) / (core - rim)
+    });
+    LightRecord {
+        position: lamp.position - view.record.origin.extend(0.0),
+        inverse_radius_squared: (lamp.radius * lamp.radius).recip(),
+        color: light.color.to_linear() * light.intensity_at(scene.time(), id.data().as_ffi() as u32),
+        cookie: light.cookie.map_or(u32::MAX, |image| atlas.picture(context, scene, image.into()).index),
+        aim: if light.direction == 0.0 { Vec2::X } else { Vec2::from_angle(light.direction) },
+        cone,
+    }
+}

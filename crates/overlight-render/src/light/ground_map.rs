@@ -1,0 +1,41 @@
+use glam::{UVec2, Vec2};
+use overlight_scene::Rect;
+
+use crate::view::View;
+
+/// A texture laid over the ground near a view. It moves by whole blocks of texels, so what is drawn into it holds
+/// still under a moving camera. `ground_map.wgsl` finds a point in one.
+#[derive(Clone, Copy, PartialEq)]
+pub struct GroundMap {
+    /// The top left corner, in picture space.
+    pub corner: Vec2,
+    pub texels_per_unit: f32,
+    pub size: UVec2,
+}
+
+impl GroundMap {
+    /// One that holds `area`, as finely as `texels_per_unit` or as `most_texels` a side allow.
+    pub fn over(area: Rect, texels_per_unit: f32, block: u32, most_texels: u32) -> Self {
+        const SIZE_STEP: u32 = 64;
+        let excess = area.size().max_element() * texels_per_unit / (most_texels - SIZE_STEP - block) as f32;
+        let texels_per_unit = texels_per_unit / excess.max(1.0).log2().ceil().exp2();
+        let block_units = block as f32 / texels_per_unit;
+        let size =
+            (area.size() * texels_per_unit).ceil().as_uvec2().map(|side| (side + block).next_multiple_of(SIZE_STEP));
+        Self { corner: (area.min / block_units).floor() * block_units, texels_per_unit, size }
+    }
+
+    pub fn area(&self) -> Rect {
+        Rect::at(self.corner, self.size.as_vec2() / self.texels_per_unit)
+    }
+
+    pub fn texel_at(&self, picture: Vec2) -> Vec2 {
+        (picture - self.corner) * self.texels_per_unit
+    }
+
+    /// What `map_uv` in `ground_map.wgsl` takes.
+    pub fn placing(&self, view: &View) -> [f32; 4] {
+        let (corner, scale) = (self.corner - view.record.picture_origin, self.texels_per_unit / self.size.as_vec2());
+        [corner.x, corner.y, scale.x, scale.y]
+    }
+}

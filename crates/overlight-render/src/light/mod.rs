@@ -1,0 +1,254 @@
+//! Light. Surfaces are shaded as they are drawn, from lists on a grid over the ground, so nothing is drawn twice and
+//! there is no limit for a pixel, an object or a view.
+
+mod bounce;
+mod casters;
+mod features;
+mod grid;
+mod ground_map;
+mod reach;
+mod sun;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2, Vec3};
+use overlight_scene::{Rect, Scene};
+
+use self::grid::{BlockerWatch, LightGrid};
+pub use self::{
+    bounce::{BOUNCE_FORMAT, BounceMaps, layout as bounce_layout},
+    features::LightFeatures,
+    ground_map::GroundMap,
+    sun::{SUN_MAP_FORMAT, SunMap, layout as sun_blockers_layout},
+};
+#[cfg(test)]
+pub use self::{casters::Caster, grid::LightRecord};
+use crate::{
+    atlas::Atlas,
+    gpu::{self, Attachment, Binding, Bindings, Context, GpuArray, Slot},
+    view::{View, ViewRecord},
+};
+
+/// `Lighting` in `light.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct LightingRecord {
+    pub ambient: Vec3,
+    pub bands: f32,
+    pub to_sun: Vec3,
+    pub sun_softness: f32,
+    pub sun_color: Vec3,
+    pub snaps_to_texels: u32,
+    pub sun_slant: Vec2,
+    pub sun_side: Vec2,
+    pub sun_placing: [f32; 4],
+    pub bounce_placing: [f32; 4],
+    pub grid_corner: Vec2,
+    pub grid_size: UVec2,
+    pub cells_per_unit: f32,
+    pub bounce_strength: f32,
+    pub bounce_cell: f32,
+    pub sun_texel: f32,
+    pub glow: f32,
+    pub padding: [u32; 3],
+}
+
+/// Group 0: the view and its light.
+pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    let for_fragments = [
+        Slot::Storage,
+        Slot::Storage,
+        Slot::Storage,
+        Slot::Texture(wgpu::TextureSampleType::Depth),
+        Slot::ComparisonSampler,
+        Slot::Texture(Slot::COLOR),
+        Slot::Sampler,
+    ];
+    let uniforms = [(wgpu::ShaderStages::VERTEX_FRAGMENT, Slot::Uniform); 2];
+    gpu::layout(
+        device,
+        "view",
+        &uniforms.into_iter().chain(for_fragments.map(|slot| (wgpu::ShaderStages::FRAGMENT, slot))).collect::<Vec<_>>(),
+    )
+}
+
+/// A map that art is drawn into before the frame, with the group 0 for doing so.
+pub struct MapPass {
+    pub map: GroundMap,
+    pub texture: wgpu::TextureView,
+    pub group: wgpu::BindGroup,
+}
+
+/// What a frame's light needs drawn, and the group 0 for the frame itself.
+pub struct LightPasses {
+    pub sun: Option<MapPass>,
+    /// With the map of the cells.
+    pub bounce_source: Option<(MapPass, GroundMap)>,
+    pub group: wgpu::BindGroup,
+}
+
+/// One view's light.
+pub struct LightCache {
+    record: GpuArray<LightingRecord>,
+    grid: LightGrid,
+    watch: BlockerWatch,
+    pub sun: Option<SunMap>,
+    pub bounce: Option<BounceMaps>,
+    /// For the sun's map, the bounce's source and the frame.
+    views: [(GpuArray<ViewRecord>, Bindings); 3],
+    /// One texel each, in place of the maps that are not in use or are being drawn.
+    stand_ins: [Attachment; 2],
+    maps: [Option<GroundMap>; 2],
+}
+
+impl LightCache {
+    pub fn new(context: &mut Context) -> Self {
+        Self {
+            record: GpuArray::new(context, "lighting", wgpu::BufferUsages::UNIFORM),
+            grid: LightGrid::new(context),
+            watch: BlockerWatch::default(),
+            sun: None,
+            bounce: None,
+            views: [(); 3].map(|()| (GpuArray::new(context, "view", wgpu::BufferUsages::UNIFORM), Bindings::default())),
+            stand_ins: Default::default(),
+            maps: [None; 2],
+        }
+    }
+
+    /// How far outside the view art matters to its light, in picture space.
+    pub fn reach(scene: &Scene, view: &View, features: LightFeatures) -> f32 {
+        let for_sun = scene.lighting.sun.filter(|_| features.sun_shadows).map_or(0.0, |sun| sun::reach(&sun, view));
+        let bounce = scene.lighting.bounce.filter(|_| features.bounce).map(|bounce| bounce::map_for(&bounce, view));
+        for_sun + bounce.map_or(0.0, |map| 48.0 / map.texels_per_unit)
+    }
+
+    /// `tallest` is the height of the tallest art near the view, whose foot may be that far below it.
+    pub fn sync(
+        &mut self,
+        context: &mut Context,
+        atlas: &mut Atlas,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene,
+        view: &View,
+        (features, tallest): (LightFeatures, f32),
+    ) {
+        let lighting = &scene.lighting;
+        let mut record = LightingRecord {
+            ambient: scene.ambient().to_linear(),
+            glow: lighting.glow.max(0.0),
+            bands: lighting.bands.unwrap_or(0) as f32,
+            snaps_to_texels: lighting.snaps_to_texels.into(),
+            ..Zeroable::zeroed()
+        };
+        let (sun, bounce) = (lighting.sun.filter(|_| features.sun), lighting.bounce.filter(|_| features.bounce));
+        let bounce_map = bounce.map(|bounce| bounce::map_for(&bounce, view));
+        let seen = bounce_map.map_or(view.visible, |map| map.area());
+        let sun_map = sun.filter(|_| features.sun_shadows).map(|sun| sun::map_for(context, &sun, view, seen));
+        self.maps = [sun_map, bounce_map];
+        self.sun.take_if(|_| sun_map.is_none());
+        self.bounce.take_if(|_| bounce_map.is_none());
+        if !features.lit {
+            self.watch = BlockerWatch::default();
+            return self.record.assign(&[record]);
+        }
+
+        let blockers = self.watch.look(scene);
+        let below =
+            Vec2::Y * ((tallest.min(4096.0 / view.framing.zoom) * view.framing.zoom / 256.0).floor() + 1.0) * 256.0
+                / view.framing.zoom;
+        self.grid.sync(
+            context,
+            atlas,
+            scene,
+            view,
+            view.ground_under(Rect { max: seen.max + below, ..seen }),
+            &blockers,
+        );
+        let cells = self.grid.cells;
+        record.grid_corner = cells.min.as_vec2() * cells.side - view.record.origin;
+        (record.grid_size, record.cells_per_unit) = (cells.size().as_uvec2(), cells.side.recip());
+        if let Some(sun) = sun {
+            let along = Vec2::from_angle(sun.direction);
+            let card_width = view.picture_from_ground.inverse().x_axis.length();
+            record.to_sun = (-along * sun.elevation.cos()).extend(sun.elevation.sin());
+            (record.sun_color, record.sun_softness) =
+                (sun.color.to_linear() * sun.intensity.max(0.0), sun.softness.max(0.0));
+            record.sun_slant = view.picture_from_ground * sun::slant(&sun);
+            // The picture's right stays right for a sun in front or behind.
+            let side = view.picture_from_ground * along.perp() * card_width;
+            record.sun_side = side * side.x.signum();
+            if let Some(map) = sun_map {
+                (record.sun_placing, record.sun_texel) = (map.placing(view), map.texels_per_unit.recip());
+                self.sun.get_or_insert_with(|| SunMap::new(context)).sync(
+                    context,
+                    encoder,
+                    view,
+                    map,
+                    sun::slant(&sun),
+                    &blockers,
+                );
+            }
+        }
+        if let Some((bounce, map)) = bounce.zip(bounce_map) {
+            (record.bounce_placing, record.bounce_strength, record.bounce_cell) =
+                (map.placing(view), bounce.strength, map.texels_per_unit.recip());
+            self.bounce.get_or_insert_with(|| BounceMaps::new(context)).sync(context, encoder, view, map, &blockers);
+        }
+        self.record.assign(&[record]);
+    }
+
+    pub fn upload(
+        &mut self,
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        layout: &wgpu::BindGroupLayout,
+        view: &View,
+    ) -> LightPasses {
+        let Self { record, grid, views, .. } = self;
+        record.upload(context, encoder);
+        grid.lights.upload(context, encoder);
+        grid.lists.upload(context, encoder);
+        grid.casters.upload(context, encoder);
+        let no_sun = self.stand_ins[0].view(context, "no sun map", UVec2::ONE, SUN_MAP_FORMAT, 1);
+        let no_bounce = self.stand_ins[1].view(context, "no bounce", UVec2::ONE, BOUNCE_FORMAT, 1);
+        let sun = self.maps[0]
+            .zip(self.sun.as_mut())
+            .map(|(map, sun)| (map, sun.texture.view(context, "sun map", map.size, SUN_MAP_FORMAT, 1)));
+        let bounce = self.maps[1].zip(self.bounce.as_mut()).map(|(map, bounce)| {
+            (
+                map,
+                bounce.source.view(context, "bounce source", bounce::source_of(map).size, BOUNCE_FORMAT, 1),
+                bounce.output(context, map, 3),
+            )
+        });
+
+        let mut group = |index: usize, view: ViewRecord, sun: &wgpu::TextureView, bounce: &wgpu::TextureView| {
+            let (buffer, bindings) = &mut views[index];
+            buffer.assign(&[view]);
+            buffer.upload(context, encoder);
+            let buffers =
+                [buffer.buffer(), record.buffer(), grid.lights.buffer(), grid.lists.buffer(), grid.casters.buffer()]
+                    .map(Binding::from);
+            let [compares, smooths] =
+                [&context.comparison_sampler, &context.smooth_sampler].map(|sampler| Binding::Sampler(sampler.clone()));
+            bindings.group(
+                context,
+                "view",
+                layout,
+                &[&buffers[..], &[sun.into(), compares, bounce.into(), smooths]].concat(),
+            )
+        };
+        let sun_texture = sun.as_ref().map_or(&no_sun, |(_, texture)| texture);
+        LightPasses {
+            group: group(2, view.record, sun_texture, bounce.as_ref().map_or(&no_bounce, |(.., cells)| cells)),
+            bounce_source: bounce.map(|(cells, texture, _)| {
+                let map = bounce::source_of(cells);
+                (MapPass { map, texture, group: group(1, view.record_for(&map), sun_texture, &no_bounce) }, cells)
+            }),
+            sun: sun.clone().map(|(map, texture)| MapPass {
+                map,
+                texture,
+                group: group(0, view.record_for(&map), &no_sun, &no_bounce),
+            }),
+        }
+    }
+}

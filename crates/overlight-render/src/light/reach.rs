@@ -1,0 +1,195 @@
+//! Which cells of the grid a light reaches, and which casters each cell's pixels must look at.
+
+use std::ops::Range;
+
+use glam::{IVec2, Vec2, ivec2};
+
+use super::casters::{Caster, Lamp};
+
+/// A block of the grid's cells, which are counted from the world's origin.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Cells {
+    pub side: f32,
+    pub min: IVec2,
+    /// One past the last.
+    pub max: IVec2,
+}
+
+/// Rounds down. `f32::floor` is a library call on the baseline x86-64.
+#[inline]
+fn floor(number: f32) -> i32 {
+    let whole = number as i32;
+    whole.saturating_sub(i32::from(whole as f32 > number))
+}
+
+impl Cells {
+    pub fn size(&self) -> IVec2 {
+        (self.max - self.min).max(IVec2::ZERO)
+    }
+
+    /// Those of them in the square around a light.
+    pub fn around(&self, lamp: &Lamp) -> Self {
+        let [min, max] = [-lamp.radius, lamp.radius]
+            .map(|reach| (lamp.position.truncate() + reach) / self.side)
+            .map(|at| ivec2(floor(at.x), floor(at.y)));
+        Self {
+            side: self.side,
+            min: min.clamp(self.min, self.max),
+            max: max.saturating_add(IVec2::ONE).clamp(self.min, self.max),
+        }
+    }
+
+    /// For each row, the columns that a light's disc touches.
+    pub fn rows_of(&self, lamp: &Lamp) -> impl Iterator<Item = (i32, Range<i32>)> {
+        let (center, radius) = (lamp.position.truncate() / self.side, lamp.radius / self.side);
+        (self.min.y..self.max.y).map(move |row| {
+            let gap = ((row as f32 + 0.5 - center.y).abs() - 0.5).max(0.0);
+            let half = (radius * radius - gap * gap).max(0.0).sqrt();
+            (row, floor(center.x - half).max(self.min.x)..floor(center.x + half).saturating_add(1).min(self.max.x))
+        })
+    }
+}
+
+/// The points `p` with `normal · p >= offset`.
+#[derive(Clone, Copy)]
+struct HalfPlane {
+    normal: Vec2,
+    offset: f32,
+}
+
+impl HalfPlane {
+    fn through(point: Vec2, normal: Vec2) -> Self {
+        Self { normal, offset: normal.dot(point) }
+    }
+
+    /// How far a square's most inward corner is inside, given its middle. A negative `half` gives the least inward.
+    #[inline]
+    fn depth(&self, middle: Vec2, half: f32) -> f32 {
+        self.normal.dot(middle) + half * self.normal.abs().element_sum() - self.offset
+    }
+}
+
+/// A caster's shadow, with its penumbra.
+struct Wedge {
+    /// Together they hold all of it.
+    bounds: [HalfPlane; 3],
+    /// Along the rays through its ends, facing inwards.
+    sides: [HalfPlane; 2],
+    behind: HalfPlane,
+}
+
+impl Wedge {
+    fn of(caster: &Caster) -> Self {
+        let [from, to] = caster.ends;
+        let rays = [0, 1].map(|end| caster.ends[end] / caster.distances[end]);
+        let inwards = [rays[0].perp(), -rays[1].perp()];
+        let slopes = [0, 1].map(|end| caster.spread(end) / (1.0 - caster.spread(end)));
+        let behind = HalfPlane::through(from, (from - to).perp());
+        let is_all_behind = (0..2).all(|end| behind.normal.dot(rays[end] - inwards[end] * slopes[end]) >= 0.0);
+        // Seen nearly end on, a caster's penumbra reaches round to the light's side of its line.
+        let middle = rays[0] + rays[1];
+        let near = if is_all_behind {
+            behind
+        } else {
+            HalfPlane { normal: middle, offset: middle.dot(from).min(middle.dot(to)) }
+        };
+        // Each side leans outwards from the nearer end's distance, so that it also holds the hard part before its own.
+        let nearest = behind.offset / behind.normal.length();
+        let [first, second] = [0, 1].map(|end| {
+            HalfPlane::through(rays[end] * nearest.min(caster.distances[end]), inwards[end] + rays[end] * slopes[end])
+        });
+        Self { bounds: [first, second, near], sides: inwards.map(|normal| HalfPlane { normal, offset: 0.0 }), behind }
+    }
+}
+
+/// The lit cells of a light with casters.
+#[derive(Default)]
+pub struct Reach {
+    /// Each cell that is not wholly dark, and how many casters it has.
+    pub cells: Vec<(IVec2, u32)>,
+    /// Their casters' indices, cell after cell.
+    pub casters: Vec<u32>,
+}
+
+#[derive(Default)]
+pub struct Tracer {
+    wedges: Vec<Wedge>,
+    /// For each cell, the latest of its links, each of which is a caster and the link before it.
+    heads: Vec<u32>,
+    links: Vec<(u32, u32)>,
+}
+
+const NO_LINK: u32 = u32::MAX;
+
+impl Tracer {
+    pub fn trace(&mut self, lamp: &Lamp, cells: &Cells, casters: &[Caster], reach: &mut Reach) {
+        // The margin holds the antialiased edge, and the step by which standing art looks past its own face.
+        let half = cells.side * (0.5 + 1.0 / 16.0);
+        let first_middle = (cells.min.as_vec2() + 0.5) * cells.side - lamp.position.truncate();
+        let (size, rows) = (cells.size(), cells.rows_of(lamp).collect::<Vec<_>>());
+        self.wedges.clear();
+        self.wedges.extend(casters.iter().map(Wedge::of));
+        self.heads.clear();
+        self.heads.resize(size.element_product() as usize, NO_LINK);
+        self.links.clear();
+
+        for (index, wedge) in (0..).zip(&self.wedges) {
+            // Each bound, as `start + per_column * column + per_row * row >= 0`.
+            let bounds = wedge.bounds.map(|plane| {
+                (plane.depth(first_middle, half), plane.normal * cells.side, (plane.normal.x * cells.side).recip())
+            });
+            for (row, (_, lit)) in rows.iter().enumerate() {
+                let (mut first, mut last) = ((lit.start - cells.min.x) as f32, (lit.end - 1 - cells.min.x) as f32);
+                for (start, step, per_depth) in bounds {
+                    let depth = start + step.y * row as f32;
+                    match step.x {
+                        1e-6.. => first = first.max(-depth * per_depth),
+                        ..=-1e-6 => last = last.min(-depth * per_depth),
+                        _ if depth < 0.0 => last = -1.0,
+                        _ => {}
+                    }
+                }
+                for column in floor(-first).saturating_neg()..=floor(last) {
+                    let head = &mut self.heads[row * size.x as usize + column as usize];
+                    self.links.push((index, std::mem::replace(head, self.links.len() as u32)));
+                }
+            }
+        }
+
+        reach.cells.clear();
+        reach.casters.clear();
+        for cell in rows.into_iter().flat_map(|(row, columns)| columns.map(move |column| ivec2(column, row))) {
+            let (start, local) = (reach.casters.len(), cell - cells.min);
+            let mut link = self.heads[(local.y * size.x + local.x) as usize];
+            while let Some(&(caster, before)) = self.links.get(link as usize) {
+                reach.casters.push(caster);
+                link = before;
+            }
+            if self.is_dark(casters, &reach.casters[start..], first_middle + local.as_vec2() * cells.side, half) {
+                reach.casters.truncate(start);
+            } else {
+                reach.cells.push((cell, (reach.casters.len() - start) as u32));
+            }
+        }
+    }
+
+    /// Whether a chain of opaque casters, joined end to end, keeps all light from a cell.
+    fn is_dark(&self, casters: &[Caster], listed: &[u32], middle: Vec2, half: f32) -> bool {
+        let screens = || {
+            listed
+                .iter()
+                .map(|&index| index as usize)
+                .filter(|&index| casters[index].is_opaque() && self.wedges[index].behind.depth(middle, -half) > 0.0)
+        };
+        let clears = |index: usize, end: usize| {
+            let beyond = (middle.length() + 1.5 * half - casters[index].distances[end]).max(0.0);
+            self.wedges[index].sides[end].depth(middle, -half) > casters[index].spread(end) * beyond
+        };
+        screens().filter(|&first| clears(first, 0)).any(|first| {
+            let chain = std::iter::successors(Some(first), |&last| {
+                screens().find(|&next| casters[next].ends[0] == casters[last].ends[1])
+            });
+            chain.take(listed.len()).any(|last| clears(last, 1))
+        })
+    }
+}

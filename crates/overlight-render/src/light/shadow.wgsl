@@ -1,0 +1,43 @@
+#define_import_path overlight::shadow
+
+// Shadows of point lights are exact: a pixel tests its ray against the few edges that its cell lists. There is no
+// shadow map, and so no resolution, no bias and no acne. `casters.rs` says which edges count at which heights.
+
+struct Caster {
+    ends: vec4f,
+    distances: vec2f,
+    softness: f32,
+    weight: f32,
+    heights: vec4f,
+}
+
+@group(0) @binding(4) var<storage> casters: array<Caster>;
+
+const OPAQUE: f32 = 2.0;
+
+// What a caster takes from the light that goes to `at`, which is `distance` from the light along the ground. `rise`
+// is the light's height and the receiver's, and `blur` half of a pixel.
+//
+// Two casters that share an end share its penumbra too, so their sum has no seam.
+fn shade_of(index: u32, at: vec2f, distance: f32, rise: vec2f, blur: f32) -> f32 {
+    let ends = casters[index].ends;
+    let distances = casters[index].distances;
+    let softness = casters[index].softness;
+    let weight = casters[index].weight;
+
+    let inside = vec2f(ends.x * at.y - ends.y * at.x, at.x * ends.w - at.y * ends.z);
+    let width = min(vec2f(softness), 0.5 * distances) * max(distance - distances, vec2f()) + blur * distances;
+    let sides = smoothstep(vec2f(-1.0), vec2f(1.0), inside / width);
+    // Where the ray crosses the caster, or passes its nearer end, as a share of the way.
+    let crossing = mix(ends.xy, ends.zw, saturate(inside.x / max(inside.x + inside.y, 1e-12)));
+    let along = dot(crossing, at) / (distance * distance);
+    var shade = max(sides.x + sides.y - 1.0, 0.0) * saturate((1.0 - along) * distance / (2.0 * blur) + 0.5) * step(0.0, along);
+    if weight != OPAQUE {
+        let heights = casters[index].heights;
+        let height = mix(rise.x, rise.y, along);
+        let depth = softness * max(1.0 - along, 0.0) + blur * (abs(rise.y - rise.x) * along / distance + along) + 1e-4;
+        let between = smoothstep(vec2f(-1.0), vec2f(1.0), vec2f(height - heights.x, heights.y - height) / depth);
+        shade *= weight * (between.x + between.y - 1.0) * f32(rise.y > heights.z && rise.y < heights.w);
+    }
+    return shade;
+}

@@ -1,0 +1,122 @@
+//! The sun's shadow map: for each point of the ground, the height of the highest caster on the ray that lands there.
+
+use glam::{Vec2, Vec3, Vec4};
+use overlight_scene::{Rect, Sun};
+
+use super::{GroundMap, grid::Blockers};
+use crate::{
+    gpu::{self, Attachment, Bindings, Context, GpuArray, Pass, Slot},
+    pipelines::{Description, Pipelines},
+    shaders,
+    view::View,
+};
+
+pub const SUN_MAP_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+/// However low the sun, no shadow is more than this many times as long as its caster is tall.
+const LONGEST_SHADOW: f32 = 4.0;
+
+/// How far along the ground a shadow runs for each unit of height, in the world.
+pub fn slant(sun: &Sun) -> Vec2 {
+    Vec2::from_angle(sun.direction) * sun.elevation.tan().recip().clamp(-LONGEST_SHADOW, LONGEST_SHADOW)
+}
+
+/// Higher art still casts, but its shadow may come into view late, and it may miss shadows near the view's edge.
+fn tallest(view: &View) -> f32 {
+    (768.0 / view.framing.zoom).min(192.0)
+}
+
+/// How far outside the view casters are looked for, in picture space.
+pub fn reach(sun: &Sun, view: &View) -> f32 {
+    ((view.picture_from_ground * slant(sun)).length().min(2.0) * 4.0).ceil() / 4.0 * tallest(view)
+}
+
+pub fn map_for(context: &Context, sun: &Sun, view: &View, seen: Rect) -> GroundMap {
+    let rise = (view.picture_from_ground * slant(sun) + Vec2::Y) * tallest(view);
+    GroundMap::over(
+        seen.union(seen.moved(rise)),
+        view.framing.zoom.log2().floor().exp2(),
+        1,
+        context.limits.max_texture_dimension_2d.min(4096),
+    )
+}
+
+pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    gpu::layout(device, "sun blockers", &[(wgpu::ShaderStages::VERTEX, Slot::Storage)])
+}
+
+pub struct SunMap {
+    pub texture: Attachment,
+    /// The corners of the blockers' triangles, in the map's clip space, with their heights.
+    corners: GpuArray<Vec4>,
+    bindings: Bindings,
+    inputs: Option<(GroundMap, Vec2)>,
+}
+
+impl SunMap {
+    pub fn new(context: &mut Context) -> Self {
+        Self {
+            texture: Attachment::default(),
+            corners: GpuArray::storage(context, "sun blockers"),
+            bindings: Bindings::default(),
+            inputs: None,
+        }
+    }
+
+    /// As for point lights, a solid casts from the sides where light leaves it, and from its underside if raised.
+    pub fn sync(
+        &mut self,
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &View,
+        map: GroundMap,
+        slant: Vec2,
+        blockers: &Blockers<'_>,
+    ) {
+        if self.inputs.replace((map, slant)) == Some((map, slant)) && !blockers.have_changed {
+            return;
+        }
+        let landing = view.ground_under(map.area());
+        let mut corners = Vec::new();
+        for blocker in blockers
+            .indices
+            .iter()
+            .flat_map(|index| index.placements())
+            .filter(|blocker| blocker.light && blocker.top.is_finite())
+        {
+            let (base, top) = (blocker.base.max(0.0), blocker.top);
+            if !blocker.bounds.moved(slant * base).union(blocker.bounds.moved(slant * top)).overlaps(landing) {
+                continue;
+            }
+            for edge in
+                blocker.edges.iter().filter(|edge| !blocker.closed || (edge.to - edge.from).perp_dot(slant) < 0.0)
+            {
+                let quad = [edge.from.extend(base), edge.to.extend(base), edge.from.extend(top), edge.to.extend(top)];
+                corners.extend([0, 1, 2, 2, 1, 3].map(|corner| quad[corner]));
+            }
+            if blocker.closed && base > 0.0 {
+                corners.extend(blocker.lid().into_iter().flatten().map(|corner| corner.extend(base)));
+            }
+        }
+        let in_map = |corner: Vec3| {
+            let texel = map.texel_at(view.picture_from_ground * (corner.truncate() + slant * corner.z));
+            ((texel / map.size.as_vec2() * 2.0 - 1.0) * Vec2::new(1.0, -1.0)).extend(corner.z).extend(1.0)
+        };
+        self.corners
+            .assign(&corners.into_iter().map(in_map).take(GpuArray::<Vec4>::most(context) / 3 * 3).collect::<Vec<_>>());
+        self.corners.upload(context, encoder);
+    }
+
+    pub fn draw_blockers(&mut self, context: &mut Context, pipelines: &mut Pipelines, pass: &mut Pass) {
+        if self.corners.is_empty() {
+            return;
+        }
+        let layout = pipelines.layouts.sun_blockers.clone();
+        pass.pipeline(pipelines.fixed(context, shaders::SUN_BLOCKERS, &[], SUN_MAP_FORMAT, |module, context| {
+            let depth_stencil = Some(gpu::nearest_wins(SUN_MAP_FORMAT, true));
+            Description { label: "sun blockers", module, groups: &[&layout], targets: &[], depth_stencil, samples: 1 }
+                .build(context)
+        }));
+        pass.group(0, &self.bindings.group(context, "sun blockers", &layout, &[self.corners.buffer().into()]));
+        pass.draw("sun blockers", self.corners.len() as u32);
+    }
+}

@@ -1,0 +1,176 @@
+//! Makes and keeps pipelines. None is made before a frame needs it.
+
+mod key;
+
+use overlight_scene::Scene;
+use rustc_hash::FxHashMap;
+
+pub use self::key::{Features, Geometry, Key, Step};
+use crate::{
+    art, canvas,
+    gpu::{self, Context, Slot},
+    light, post, present,
+    shaders::{self, Shaders, Source},
+    silhouette,
+};
+
+pub struct Layouts {
+    /// Surfaces take this, the atlas, their geometry and the marks.
+    pub view: wgpu::BindGroupLayout,
+    pub atlas: wgpu::BindGroupLayout,
+    pub art: wgpu::BindGroupLayout,
+    pub canvas: wgpu::BindGroupLayout,
+    /// Without and with multisampling.
+    marks: [wgpu::BindGroupLayout; 2],
+    pub sun_blockers: wgpu::BindGroupLayout,
+    pub bounce: wgpu::BindGroupLayout,
+    pub post: wgpu::BindGroupLayout,
+    pub present: wgpu::BindGroupLayout,
+}
+
+impl Layouts {
+    fn new(device: &wgpu::Device) -> Self {
+        let atlas = [Slot::TextureArray(Slot::COLOR), Slot::Sampler, Slot::Storage, Slot::Storage];
+        Self {
+            view: light::layout(device),
+            atlas: gpu::layout(device, "atlas", &atlas.map(|slot| (wgpu::ShaderStages::VERTEX_FRAGMENT, slot))),
+            art: art::layout(device),
+            canvas: canvas::layout(device),
+            marks: [1, 4].map(|samples| silhouette::layout(device, samples)),
+            sun_blockers: light::sun_blockers_layout(device),
+            bounce: light::bounce_layout(device),
+            post: post::layout(device),
+            present: present::layout(device),
+        }
+    }
+
+    pub fn marks(&self, samples: u32) -> &wgpu::BindGroupLayout {
+        &self.marks[usize::from(samples > 1)]
+    }
+}
+
+/// A shader's path, its definitions and its target's format.
+type FixedKey = (&'static str, &'static [&'static str], wgpu::TextureFormat);
+
+pub struct Pipelines {
+    shaders: Shaders,
+    pub layouts: Layouts,
+    surfaces: FxHashMap<Key, wgpu::RenderPipeline>,
+    fixed: FxHashMap<FixedKey, wgpu::RenderPipeline>,
+    bounce: FxHashMap<&'static str, wgpu::ComputePipeline>,
+}
+
+impl Pipelines {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let (surfaces, fixed, bounce) = Default::default();
+        Self { shaders: Shaders::new(), layouts: Layouts::new(device), surfaces, fixed, bounce }
+    }
+
+    pub fn sync(&mut self, context: &mut Context, scene: &Scene) {
+        for outdated in self.shaders.sync(context, scene) {
+            self.surfaces.retain(|key, _| key.program.shader != Some(outdated));
+        }
+    }
+
+    pub fn get(&mut self, context: &mut Context, key: Key) -> &wgpu::RenderPipeline {
+        let key = key.reduced();
+        self.surfaces.entry(key).or_insert_with(|| {
+            let Layouts { view, atlas, art, canvas, .. } = &self.layouts;
+            let (entry, geometry) = match key.geometry {
+                Geometry::Level | Geometry::Sprites => (shaders::ART, art),
+                Geometry::Strokes | Geometry::Screen => (shaders::CANVAS, canvas),
+            };
+            let groups = [view, atlas, geometry, self.layouts.marks(key.samples)];
+            let description = Description {
+                label: key.step.name(key.geometry),
+                module: &self.shaders.module(context, entry, key.program.shader, &key.defs()),
+                groups: &groups[..3 + usize::from(key.reads_marks())],
+                targets: &key.targets(),
+                depth_stencil: key.depth_stencil(),
+                samples: key.samples,
+            };
+            description.build(context)
+        })
+    }
+
+    /// The pipeline of a shader that draws no surfaces.
+    pub fn fixed(
+        &mut self,
+        context: &mut Context,
+        source: Source,
+        defs: &'static [&'static str],
+        format: wgpu::TextureFormat,
+        build: impl FnOnce(&wgpu::ShaderModule, &mut Context) -> wgpu::RenderPipeline,
+    ) -> &wgpu::RenderPipeline {
+        self.fixed
+            .entry((source.path, defs, format))
+            .or_insert_with(|| build(&self.shaders.module(context, source, None, defs), context))
+    }
+
+    pub fn bounce(&mut self, context: &mut Context, entry_point: &'static str) -> &wgpu::ComputePipeline {
+        self.bounce.entry(entry_point).or_insert_with(|| {
+            let (module, layout) = (
+                self.shaders.module(context, shaders::BOUNCE, None, &[]),
+                pipeline_layout(context, &[&self.layouts.bounce]),
+            );
+            context.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(entry_point),
+                layout: Some(&layout),
+                module: &module,
+                entry_point: Some(entry_point),
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        })
+    }
+}
+
+/// Also counts the pipeline that it is for.
+fn pipeline_layout(context: &mut Context, groups: &[&wgpu::BindGroupLayout]) -> wgpu::PipelineLayout {
+    context.stats.created_objects += 1;
+    context.stats.compiled_pipelines += 1;
+    let bind_group_layouts: Vec<_> = groups.iter().copied().map(Some).collect();
+    context.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label: None,
+        bind_group_layouts: &bind_group_layouts,
+        immediate_size: 0,
+    })
+}
+
+/// A pipeline of triangles whose entry points are `vertex` and `fragment`.
+pub struct Description<'a> {
+    pub label: &'a str,
+    pub module: &'a wgpu::ShaderModule,
+    pub groups: &'a [&'a wgpu::BindGroupLayout],
+    pub targets: &'a [Option<wgpu::ColorTargetState>],
+    pub depth_stencil: Option<wgpu::DepthStencilState>,
+    pub samples: u32,
+}
+
+impl Description<'_> {
+    pub fn build(self, context: &mut Context) -> wgpu::RenderPipeline {
+        let Self { module, targets, .. } = self;
+        let layout = pipeline_layout(context, self.groups);
+        context.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(self.label),
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some("vertex"),
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some("fragment"),
+                compilation_options: Default::default(),
+                targets,
+            }),
+            primitive: Default::default(),
+            depth_stencil: self.depth_stencil,
+            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! Bloom and the tone map, which take the picture from a format with room above white to the target's.
+
+use glam::UVec2;
+use overlight_scene::Lighting;
+use wgpu::TextureFormat;
+
+use crate::{
+    gpu::{self, Attachment, Binding, Bindings, Context, GpuArray, Pass, Slot},
+    pipelines::{Description, Pipelines},
+    shaders,
+};
+
+pub const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+/// Each is half the size of the one before.
+const BLOOM_LEVELS: usize = 5;
+/// No bloom reaches further, and its levels line up on multiples of this.
+pub const BLOOM_REACH_PX: u32 = 8 << BLOOM_LEVELS;
+
+pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    let slots = [Slot::Texture(Slot::COLOR), Slot::Texture(Slot::COLOR), Slot::Sampler, Slot::Uniform];
+    gpu::layout(device, "post", &slots.map(|slot| (wgpu::ShaderStages::FRAGMENT, slot)))
+}
+
+pub struct Post {
+    picture: Attachment,
+    levels: [Attachment; BLOOM_LEVELS],
+    /// For reading the picture, and each level.
+    bindings: [Bindings; BLOOM_LEVELS + 1],
+    /// `Settings` in `post.wgsl`.
+    settings: GpuArray<[u32; 4]>,
+}
+
+impl Post {
+    pub fn new(context: &mut Context) -> Self {
+        let settings = GpuArray::new(context, "post", wgpu::BufferUsages::UNIFORM);
+        Self { picture: Attachment::default(), levels: Default::default(), bindings: Default::default(), settings }
+    }
+
+    /// What the world is drawn into.
+    pub fn picture(&mut self, context: &mut Context, size: UVec2) -> wgpu::TextureView {
+        self.picture.view(context, "bright picture", size, HDR_FORMAT, 1)
+    }
+
+    pub fn finish(
+        &mut self,
+        context: &mut Context,
+        pipelines: &mut Pipelines,
+        encoder: &mut wgpu::CommandEncoder,
+        lighting: &Lighting,
+        size: UVec2,
+        target: (&wgpu::TextureView, TextureFormat),
+    ) {
+        let bloom = lighting.bloom.unwrap_or_default();
+        self.settings.assign(&[[
+            bloom.strength.max(0.0).to_bits(),
+            bloom.threshold.max(0.0).to_bits(),
+            lighting.tone_map.into(),
+            0,
+        ]]);
+        self.settings.upload(context, encoder);
+        let mut views = vec![self.picture(context, size)];
+        for (halvings, level) in (1..).zip(&mut self.levels).filter(|_| lighting.bloom.is_some()) {
+            views.push(level.view(context, "bloom", size.map(|side| side.div_ceil(1 << halvings)), HDR_FORMAT, 1));
+        }
+
+        let layout = pipelines.layouts.post.clone();
+        let mut run =
+            |defs: &'static [&'static str], from: usize, (to, format): (&wgpu::TextureView, TextureFormat)| {
+                let blends = defs == ["UP"];
+                let mut pass = Pass::onto(encoder, "post", to, blends);
+                pass.pipeline(pipelines.fixed(context, shaders::POST, defs, format, |module, context| {
+                    let targets = [Some(wgpu::ColorTargetState {
+                        blend: blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                        ..format.into()
+                    })];
+                    Description {
+                        label: "post",
+                        module,
+                        groups: &[&layout],
+                        targets: &targets,
+                        depth_stencil: None,
+                        samples: 1,
+                    }
+                    .build(context)
+                }));
+                let bound = [
+                    (&views[0]).into(),
+                    (&views[from]).into(),
+                    Binding::Sampler(context.smooth_sampler.clone()),
+                    self.settings.buffer().into(),
+                ];
+                pass.group(0, &self.bindings[from].group(context, "post", &layout, &bound));
+                pass.draw("post", 3);
+                pass.end(&mut context.stats);
+            };
+        if lighting.bloom.is_none() {
+            return run(&["FINISH"], 0, target);
+        }
+        (1..=BLOOM_LEVELS).for_each(|to| run(if to == 1 { &["FIRST"] } else { &[] }, to - 1, (&views[to], HDR_FORMAT)));
+        (1..BLOOM_LEVELS).rev().for_each(|to| run(&["UP"], to + 1, (&views[to], HDR_FORMAT)));
+        run(&["FINISH", "BLOOM"], 1, target);
+    }
+}
