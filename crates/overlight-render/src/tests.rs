@@ -48,7 +48,7 @@ fn records_match_their_shaders() {
     assert_layout!(module, "Caster", Caster: ends, distances, softness, weight, heights);
     assert_layout!(module, "Lighting", LightingRecord: ambient, bands, to_sun, sun_softness, sun_color, snaps_to_texels,
         sun_slant, sun_side, sun_placing, bounce_placing, grid_corner, grid_size, cells_per_unit, bounce_strength,
-        bounce_cell, sun_texel, glow);
+        bounce_cell, sun_texel, glow, half_cell);
 
     let module = &Shaders::new().compose(shaders::CANVAS, None, &[]).unwrap();
     assert_layout!(module, "Setting", SettingRecord: basis, clip, params, anchor, zone, offset);

@@ -67,15 +67,22 @@ pub(crate) fn brightness(texel: Color) -> f32 {
 
 /// On a real surface the slope along x changes with y as the slope along y does with x.
 fn green_is_down(map: &Image) -> bool {
-    let (mut agreement, mut total) = (0.0, 0.0);
+    let slope_at = |x: u32, y: u32| {
+        let (normal, noise) = (normal_of(map.get(x, y)), Vec2::splat(0.02));
+        (normal.truncate() - normal.truncate().clamp(-noise, noise)) / normal.z.max(0.2)
+    };
+    let (mut agreement, mut total, mut witnesses, mut sloped) = (0.0, 0.0, 0, 0);
     for (x, y) in (1..map.size().y).flat_map(|y| (1..map.size().x).map(move |x| (x, y))) {
-        let [a, b, c, d] = [(x - 1, y - 1), (x, y - 1), (x - 1, y), (x, y)].map(|(x, y)| normal_of(map.get(x, y)));
+        let [a, b, c, d] = [(x - 1, y - 1), (x, y - 1), (x - 1, y), (x, y)].map(|(x, y)| slope_at(x, y));
         let product = f64::from((c.x + d.x - a.x - b.x) * (b.y + d.y - a.y - c.y));
         // The root keeps a few hard edges from outvoting all the gentle slopes.
         agreement += product.abs().sqrt().copysign(product);
         total += product.abs().sqrt();
+        witnesses += u64::from(product != 0.0);
+        sloped += u64::from(d.length() > 0.05);
     }
-    agreement > 0.2 * total
+    // Flat facets say nothing, and the steps of a few lines between them are no evidence.
+    agreement > 0.2 * total && 4 * witnesses > sloped
 }
 
 fn normals_from_map(map: &Image, green: Green) -> Image {

@@ -44,8 +44,8 @@ pub mod prelude {
     #[cfg(feature = "import")]
     pub use crate::LoadInto;
     pub use crate::{
-        Blend, Blocker, Bloom, Bounce, Bumps, Camera, Clip, ClipId, Color, Facing, Filter, Green, Headless, Image,
-        ImageId, Light, LightId, LiveImage, Map, Material, MaterialId, Part, Projection, Rect, Scene, Shader,
+        Blend, Blocker, BlockerId, Bloom, Bounce, Bumps, Camera, Clip, ClipId, Color, Facing, Filter, Green, Headless,
+        Image, ImageId, Light, LightId, LiveImage, Map, Material, MaterialId, Part, Projection, Rect, Scene, Shader,
         Silhouette, Sprite, SpriteId, Stance, Sun, Technique,
         canvas::{Figure, Paint, Path, Primitive, TextStyle, Vertex, VertexFormat},
         glam::{IVec2, UVec2, Vec2, Vec3, Vec4, ivec2, uvec2, vec2, vec3, vec4},

@@ -3,7 +3,7 @@
 // Gives each pixel of a piece of art its place in the world and its normal.
 
 #import overlight::view::{view, transform}
-#import overlight::light::{Receiver, lying_at}
+#import overlight::light::{Receiver, lying_at, lighting}
 #import overlight::place::{BODY_SHIFT, BODY_ROUND, BODY_BLOCK}
 
 // Where the art stands, in picture space.
@@ -42,6 +42,11 @@ fn frame_at(at: vec2f, stand: Stand, flags: u32) -> Frame {
         frame.receiver.wrap = select(0.5, 0.0, body == BODY_BLOCK);
         frame.receiver.pull = select(0.0, min(stand.extent.w, 48.0), body == BODY_ROUND);
         frame.down = vec3f(outward * lean.y, -lean.x);
+#ifdef LEVEL
+        // A tree's crown overhangs its cell, whose blocker must not cut it.
+        let overhang = sign(from_apex) * max(abs(from_apex) - lighting.half_cell + 2.0, 0.0);
+        frame.receiver.to_probe = transform(view.ground_from_picture, vec2f(select(0.0, -overhang, body == BODY_ROUND), 0.0));
+#endif
     }
     return frame;
 }

@@ -52,10 +52,11 @@ pub struct Lamp {
 /// A solid on the ground casts from the edges where light leaves it, so its inside is lit and it cannot shade its own
 /// faces. A ray can pass through a raised solid without crossing any edge, so there the shadow is the count of ways in,
 /// before the ray is past the solid's heights, less the ways out before it reaches them.
-fn rule(blocker: &Placement, light_z: f32, is_exit: bool) -> Option<(f32, [[f32; 2]; 2])> {
-    let [low, high] = ANY_HEIGHT;
+fn rule(blocker: &Placement, lamp: &Lamp, is_exit: bool) -> Option<(f32, [[f32; 2]; 2])> {
+    let ([low, high], light_z) = (ANY_HEIGHT, lamp.position.z);
     let (base, top) = (if blocker.base <= 0.0 { low } else { blocker.base }, blocker.top.min(high));
-    let wall = (if [base, top] == ANY_HEIGHT { Caster::OPAQUE } else { 1.0 }, [[base, top], ANY_HEIGHT]);
+    let receivers = if light_z - lamp.softness.unwrap_or(0.0) > top { [low, top] } else { ANY_HEIGHT };
+    let wall = (if [base, top] == ANY_HEIGHT { Caster::OPAQUE } else { 1.0 }, [[base, top], receivers]);
     match (blocker.closed, base == low, is_exit) {
         (false, ..) | (true, true, true) => Some(wall),
         // A rising ray can go in by a side and out by the top.
@@ -85,7 +86,7 @@ impl Lamp {
                 return false;
             }
             // Straight over or under a raised solid, every ray starts inside its outline.
-            if let Some(way_in) = rule(around, z, false).filter(|_| around.base > 0.0) {
+            if let Some(way_in) = rule(around, self, false).filter(|_| around.base > 0.0) {
                 [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
                     .into_iter()
                     .for_each(|corner| add([corner, corner.perp()].map(|end| end * 0.005), way_in));
@@ -96,12 +97,21 @@ impl Lamp {
             blockers.into_iter().flat_map(|index| index.edges_in(reach)).filter(|(blocker, _)| stops(blocker))
         {
             let (from, to) = (edge.from - center, edge.to - center);
-            let turn = from.perp_dot(to);
-            if let Some(rule) = rule(blocker, z, turn > 0.0)
-                && turn.abs() > ON_EDGE * from.distance(to)
-                && edge.distance(center) < self.radius
-            {
-                add(if turn > 0.0 { [from, to] } else { [to, from] }, rule);
+            if edge.distance(center) >= self.radius {
+                continue;
+            }
+            // How far the light is from the edge's line, on the side from which light leaves by it.
+            let inset = from.perp_dot(to) / from.distance(to);
+            if let Some(rule) = rule(blocker, self, inset > 0.0).filter(|_| inset.abs() > ON_EDGE) {
+                add(if inset > 0.0 { [from, to] } else { [to, from] }, rule);
+            }
+            // Part of a wide light is behind an edge that points at it. Without that shadow, corners would leak.
+            if inset.abs() < softness && from.dot(to - from) * to.dot(to - from) > 0.0 {
+                let faces = [([from, to], inset), ([to, from], -inset)];
+                let count = if blocker.closed { usize::from(blocker.base <= 0.0) } else { 2 };
+                for &(ends, _) in faces[..count].iter().filter(|(_, inset)| *inset <= ON_EDGE) {
+                    rule(blocker, self, true).into_iter().for_each(|rule| add(ends, rule));
+                }
             }
         }
         true

@@ -27,6 +27,8 @@ struct Lighting {
     bounce_cell: f32,
     sun_texel: f32,
     glow: f32,
+    // Half the width of a level's cell, in picture space.
+    half_cell: f32,
 }
 
 struct PointLight {
@@ -55,6 +57,8 @@ struct Receiver {
     facing: vec3f,
     // For what stands, the way out from its face along the ground.
     outward: vec2f,
+    // From it to where it takes the point lights among blockers.
+    to_probe: vec2f,
     // How far light wraps round it: 0 for N·L, 1 for all the way.
     wrap: f32,
     // Lights count as this much further in front, so that one in the card's own plane lights it.
@@ -74,7 +78,7 @@ struct Sum {
 }
 
 fn lying_at(position: vec3f) -> Receiver {
-    return Receiver(position, vec3f(0.0, 0.0, 1.0), vec3f(0.0, 0.0, 1.0), vec2f(), 0.0, 0.0, 0.0, 0.0, 1.0);
+    return Receiver(position, vec3f(0.0, 0.0, 1.0), vec3f(0.0, 0.0, 1.0), vec2f(), vec2f(), 0.0, 0.0, 0.0, 0.0, 1.0);
 }
 
 fn with_light(before: Sum, receiver: Receiver, color: vec3f, direction: vec3f, share: f32) -> Sum {
@@ -110,7 +114,11 @@ fn shape_of(index: u32, at: vec2f) -> vec3f {
 
 fn point_lights(receiver: Receiver) -> Sum {
     var sum: Sum;
-    let cell = (receiver.position.xy - lighting.grid_corner) * lighting.cells_per_unit;
+    var probe = receiver.position;
+#ifdef SHADOWS
+    probe += vec3f(receiver.to_probe, 0.0);
+#endif
+    let cell = (probe.xy - lighting.grid_corner) * lighting.cells_per_unit;
     if any(cell < vec2f()) || any(cell >= vec2f(lighting.grid_size)) {
         return sum;
     }
@@ -122,7 +130,7 @@ fn point_lights(receiver: Receiver) -> Sum {
         let entry = lists[next];
         let index = entry & 0xfffffu;
         let position = lights[index].position;
-        let to_light = position - receiver.position;
+        let to_light = position - probe;
         let fade = saturate(1.0 - dot(to_light.xy, to_light.xy) * lights[index].inverse_radius_squared);
         var color = lights[index].color * (fade * fade);
 #ifdef SHAPED_LIGHTS
@@ -133,8 +141,9 @@ fn point_lights(receiver: Receiver) -> Sum {
         // A face lies on its own blocker's edge, and looks from just outside it.
         let at = receiver.outward * pixel - to_light.xy;
         let distance = max(length(at), 1e-4);
+        let rise = vec3f(position.z, receiver.position.z, dot(receiver.outward, receiver.outward));
         for (let last = next + (entry >> 20u); next < last; next++) {
-            shade += shade_of(lists[next + 1u], at, distance, vec2f(position.z, receiver.position.z), 0.5 * pixel);
+            shade += shade_of(lists[next + 1u], at, distance, rise, 0.5 * pixel);
         }
 #endif
         let way = to_light + pull;

@@ -49,7 +49,8 @@ pub struct LightingRecord {
     pub bounce_cell: f32,
     pub sun_texel: f32,
     pub glow: f32,
-    pub padding: [u32; 3],
+    pub half_cell: f32,
+    pub padding: [u32; 2],
 }
 
 /// Group 0: the view and its light.
@@ -135,6 +136,7 @@ impl LightCache {
         let mut record = LightingRecord {
             ambient: scene.ambient().to_linear(),
             glow: lighting.glow.max(0.0),
+            half_cell: scene.level().grid.cell_size.x as f32 / 2.0,
             bands: lighting.bands.unwrap_or(0) as f32,
             snaps_to_texels: lighting.snaps_to_texels.into(),
             ..Zeroable::zeroed()

@@ -16,10 +16,10 @@ struct Caster {
 const OPAQUE: f32 = 2.0;
 
 // What a caster takes from the light that goes to `at`, which is `distance` from the light along the ground. `rise`
-// is the light's height and the receiver's, and `blur` half of a pixel.
+// is the light's height, the receiver's, and how much that climbs for a unit on screen. `blur` is half of a pixel.
 //
 // Two casters that share an end share its penumbra too, so their sum has no seam.
-fn shade_of(index: u32, at: vec2f, distance: f32, rise: vec2f, blur: f32) -> f32 {
+fn shade_of(index: u32, at: vec2f, distance: f32, rise: vec3f, blur: f32) -> f32 {
     let ends = casters[index].ends;
     let distances = casters[index].distances;
     let softness = casters[index].softness;
@@ -35,7 +35,7 @@ fn shade_of(index: u32, at: vec2f, distance: f32, rise: vec2f, blur: f32) -> f32
     if weight != OPAQUE {
         let heights = casters[index].heights;
         let height = mix(rise.x, rise.y, along);
-        let depth = softness * max(1.0 - along, 0.0) + blur * (abs(rise.y - rise.x) * along / distance + along) + 1e-4;
+        let depth = softness * max(1.0 - along, 0.0) + blur * along * (abs(rise.y - rise.x) / distance + rise.z) + 1e-4;
         let between = smoothstep(vec2f(-1.0), vec2f(1.0), vec2f(height - heights.x, heights.y - height) / depth);
         shade *= weight * (between.x + between.y - 1.0) * f32(rise.y > heights.z && rise.y < heights.w);
     }

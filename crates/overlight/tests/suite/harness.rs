@@ -106,3 +106,46 @@ pub fn assert_same(picture: &Image, expected: &Image, tolerance: u8) {
     assert_eq!(picture.size(), expected.size());
     assert_pixels(picture, tolerance, |x, y| expected.get(x, y));
 }
+
+fn to_linear(byte: u8) -> f32 {
+    let encoded = f32::from(byte) / 255.0;
+    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+}
+
+/// A colour under an amount of linear light.
+pub fn under_light(color: Color, light: Vec3) -> Color {
+    let encode =
+        |linear: f32| if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
+    let [r, g, b] = std::array::from_fn(|i| (encode(to_linear(color.to_array()[i]) * light[i]) * 255.0).round() as u8);
+    Color { r, g, b, ..color }
+}
+
+pub fn linear(color: Color) -> Vec3 {
+    vec3(to_linear(color.r), to_linear(color.g), to_linear(color.b))
+}
+
+/// A white floor under no light.
+pub fn dark_stage() -> Scene {
+    let mut scene = stage();
+    scene.lighting.ambient = Some(Color::BLACK);
+    let floor = plain(&mut scene, 1, 1, Color::WHITE);
+    scene.add(Sprite::ground(floor).at(128.0, 128.0).scale(2048.0));
+    scene
+}
+
+pub fn middle_of(x: u32, y: u32) -> Vec2 {
+    uvec2(x, y).as_vec2() + 0.5
+}
+
+/// What a point light gives a surface, by the formula in the manual.
+pub fn light_on(light: &Light, at: Vec3, normal: Vec3) -> Vec3 {
+    let way = light.position - at;
+    let fade = (1.0 - way.truncate().length_squared() / light.radius.powi(2)).max(0.0).powi(2);
+    linear(light.color) * light.intensity * fade * normal.dot(way.normalize()).max(0.0)
+}
+
+/// The white floor of [`dark_stage`] under some lights.
+pub fn floor_under<'a>(lights: impl IntoIterator<Item = &'a Light>, x: u32, y: u32) -> Color {
+    let sum = lights.into_iter().map(|light| light_on(light, middle_of(x, y).extend(0.0), Vec3::Z)).sum();
+    under_light(Color::WHITE, sum)
+}

@@ -17,23 +17,6 @@ fn scene_with(image: Image, material: impl FnOnce(&mut Scene) -> Material) -> (S
     (scene, sprite)
 }
 
-fn to_linear(byte: u8) -> f32 {
-    let encoded = f32::from(byte) / 255.0;
-    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
-}
-
-/// A colour under an amount of linear light.
-pub fn under_light(color: Color, light: Vec3) -> Color {
-    let encode =
-        |linear: f32| if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
-    let [r, g, b] = std::array::from_fn(|i| (encode(to_linear(color.to_array()[i]) * light[i]) * 255.0).round() as u8);
-    Color { r, g, b, ..color }
-}
-
-pub fn linear(color: Color) -> Vec3 {
-    vec3(to_linear(color.r), to_linear(color.g), to_linear(color.b))
-}
-
 #[test]
 fn each_technique_blends_by_its_formula_lit_or_not() {
     let (under, ambient) = (Color::rgb(40, 120, 200), Color::rgb(200, 128, 255));
