@@ -107,7 +107,10 @@ pub fn walled_room(count: u32, has_silhouettes: bool) -> Game {
 
 /// The camera pans across the middle of a level with a hero. Any further ones stand about the view.
 pub fn map(heroes: u32, level: Option<&Path>) -> anyhow::Result<Game> {
-    let mut scene = level.map_or_else(|| Ok(showcase::Village::build().0), overlight::load)?;
+    let mut scene = match level {
+        Some(path) => overlight::load(path)?,
+        None => showcase::Village::build()?.0,
+    };
     scene.level_mut().layers.iter_mut().filter(|layer| layer.collision).for_each(|layer| layer.visible = false);
     scene.background = Color::BLACK;
     scene.camera = Camera { projection: scene.camera.projection, ..Camera::default() };

@@ -1,6 +1,8 @@
 //! The showcase: a village made by code.
 
 pub mod art;
+mod controls;
+mod day;
 mod life;
 mod plan;
 mod scenery;
@@ -9,7 +11,7 @@ use std::{io::Write, path::Path};
 
 use overlight::{WindowError, prelude::*};
 
-use self::life::Life;
+use self::{day::Day, life::Life};
 use crate::{hero::Hero, output, view};
 
 pub struct Village {
@@ -18,16 +20,16 @@ pub struct Village {
 }
 
 impl Village {
-    pub fn build() -> (Scene, Self) {
+    pub fn build() -> overlight::Result<(Scene, Self)> {
         let mut scene = Scene::new();
-        scenery::build(&mut scene);
+        scenery::build(&mut scene)?;
         let mut village =
             Self { life: Life::add(&mut scene), hero: Hero::add(&mut scene, plan::START.extend(0.0), Color::SKY) };
         scene.background = Color::BLACK;
         scene.camera = Camera { zoom: 3.0, pixel_perfect: true, bounds: Some(plan::BOUNDS), ..Camera::default() };
         scene.camera.follow(village.hero.sprite);
         village.update(&mut scene);
-        (scene, village)
+        Ok((scene, village))
     }
 
     pub fn update(&mut self, scene: &mut Scene) {
@@ -41,11 +43,14 @@ impl Village {
 }
 
 pub fn run() -> anyhow::Result<()> {
-    let (mut scene, mut village) = Village::build();
-    let window = Window { title: "overlight - arrows walk, Shift runs, wheel zooms".into(), ..Window::default() };
+    let (mut scene, mut village) = Village::build()?;
+    let mut day = Day::add(&mut scene, &village.hero, 15.5);
+    let window = Window { title: "overlight".into(), ..Window::default() };
     let outcome = window.run(scene.clone(), |scene, frame| {
         village.hero.steer(scene, frame);
         village.update(scene);
+        controls::apply(scene, frame, &mut day);
+        controls::list(scene, &day, frame.size().y as f32 / frame.scale_factor);
         view::zoom_and_quit(scene, frame);
     });
     let Err(overlight::Error::Window(WindowError::NoDisplay(_))) = outcome else { return Ok(outcome?) };

@@ -3,7 +3,7 @@
 use overlight::{level::Object, prelude::*};
 
 use super::{
-    art::{buildings, ground, nature, props},
+    art::{buildings, ground, nature, paint, props},
     plan::{self, BOUNDS, BRIDGE, BRIDGE_HEIGHT, CELLS},
 };
 use crate::random;
@@ -17,17 +17,18 @@ struct Builder<'a> {
     clearings: Vec<Rect>,
 }
 
-pub fn build(scene: &mut Scene) {
+pub fn build(scene: &mut Scene) -> overlight::Result<()> {
     let mut builder =
         Builder { scene, level: Level::new(Grid::orthogonal(16, 16)), solids: Vec::new(), clearings: Vec::new() };
     builder.land();
     builder.bridge();
-    builder.buildings();
-    builder.props();
+    builder.buildings()?;
+    builder.props()?;
     builder.growth();
     let Builder { mut level, solids, .. } = builder;
     level.add_layer(Layer::of_objects("collision", solids.into_iter().map(Object::rectangle).collect()));
     scene.set_level(level);
+    Ok(())
 }
 
 fn around(middle: Vec2, size: Vec2) -> Rect {
@@ -81,27 +82,30 @@ impl Builder<'_> {
     }
 
     /// `front` is the middle of the box's front edge.
-    fn block(&mut self, image: Image, front: Vec2, size: Vec3) {
-        let (image, middle) = (self.scene.add(image), front - vec2(0.0, size.y / 2.0));
+    fn block(&mut self, image: ImageId, front: Vec2, size: Vec3) {
+        let middle = front - vec2(0.0, size.y / 2.0);
         self.scene.add(Sprite::block(image, size).at(middle.x, middle.y));
         self.solids.push(around(middle, size.truncate()));
         self.clearings.push(around(middle, size.truncate()).grown(10.0));
     }
 
-    fn buildings(&mut self) {
+    fn buildings(&mut self) -> overlight::Result<()> {
         for (seed, (front, width)) in (0..).zip(plan::HOUSES) {
-            self.block(
-                buildings::house(width, seed),
-                front,
-                vec3(width as f32, buildings::HOUSE_DEPTH as f32, f32::INFINITY),
-            );
+            let (art, size) = (buildings::house(width, seed), ivec2(width, buildings::HOUSE_DEPTH).as_vec2());
+            let windows = paint::flames(&art, art.size().y - buildings::WALL_HEIGHT as u32 + 4);
+            let house = self.scene.add(art);
+            self.scene.set_map(house, Map::Emissive, windows)?;
+            self.block(house, front, size.extend(f32::INFINITY));
+            self.scene.add(Blocker::rect(around(front - vec2(0.0, size.y / 2.0), size)).height(44.0));
         }
         let (front, width) = plan::RUIN;
-        self.block(
-            buildings::ruin(width),
-            front,
-            ivec2(width, buildings::RUIN_DEPTH).extend(buildings::RUIN_HEIGHT).as_vec3(),
-        );
+        let (ruin, size) = (self.scene.add(buildings::ruin(width)), ivec2(width, buildings::RUIN_DEPTH).as_vec2());
+        self.scene.add_bumps(ruin, Bumps::Brightness(2.0))?;
+        self.block(ruin, front, size.extend(buildings::RUIN_HEIGHT as f32));
+        let wall = Blocker::rect(around(front - vec2(0.0, size.y / 2.0), size));
+        // With no height it leaves the sun to the art, whose arches let light through.
+        self.scene.add(wall);
+        Ok(())
     }
 
     /// Stands up art that has a painted shadow under its foot.
@@ -111,10 +115,12 @@ impl Builder<'_> {
         self.scene.add(Sprite::upright(image).anchor(0.5, 1.0 - nature::FOOT / height).at(at.x, at.y))
     }
 
-    fn props(&mut self) {
+    fn props(&mut self) -> overlight::Result<()> {
         let [well, lamp, barrel, fence] =
             [props::well(), props::lamp(), props::barrel(), props::fence()].map(|image| self.scene.add(image));
+        self.scene.set_map(lamp, Map::Emissive, paint::flames(&props::lamp(), 0))?;
         self.plant(well, plan::SQUARE + vec2(0.0, 6.0), vec2(22.0, 10.0));
+        self.scene.add(Blocker::rect(around(plan::SQUARE + vec2(0.0, 2.0), vec2(24.0, 10.0))).height(9.0));
         for (image, places, solid) in
             [(lamp, &plan::LAMPS[..], Vec2::splat(2.0)), (barrel, &plan::BARRELS[..], vec2(10.0, 5.0))]
         {
@@ -134,6 +140,7 @@ impl Builder<'_> {
             self.clearings.push(line.grown(8.0));
         }
         self.level.add_layer(Layer::of_tiles("fences", fences));
+        Ok(())
     }
 
     fn growth(&mut self) {

@@ -135,7 +135,18 @@ fn with_no_display_the_showcase_is_a_picture() {
 fn every_workload_takes_few_draws() {
     let lines = succeeds(program(level().path()).args(["bench", "--count", "50", "--frames", "2"]));
     let reports: Vec<serde_json::Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    for name in ["crowd", "crowd-loose", "crowd-translucent", "world", "silhouettes", "map", "canvas"] {
+    for name in [
+        "crowd",
+        "crowd-loose",
+        "crowd-translucent",
+        "world",
+        "silhouettes",
+        "map",
+        "canvas",
+        "lights",
+        "shadows",
+        "bounce",
+    ] {
         let report = reports.iter().find(|report| report["workload"] == name).unwrap();
         assert!((1..10).contains(&report["draws"].as_u64().unwrap()), "{report}");
         assert!(

@@ -3,6 +3,6 @@
 pub mod buildings;
 pub mod ground;
 pub mod nature;
-mod paint;
+pub mod paint;
 pub mod people;
 pub mod props;

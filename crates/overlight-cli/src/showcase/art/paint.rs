@@ -103,3 +103,11 @@ impl Sheet {
 pub fn roundness(offset: Vec2) -> f32 {
     offset.extend((1.0 - offset.length_squared()).max(0.0).sqrt()).dot(vec3(-0.5, -0.7, 0.5))
 }
+
+/// The texels from a row down that are painted as flame or lit glass.
+pub fn flames(art: &Image, from_row: u32) -> Image {
+    Image::from_fn(art.size().x, art.size().y, |x, y| {
+        let is_flame = y >= from_row && (2..5).any(|shade| art.get(x, y) == STRAW.shade(shade));
+        if is_flame { art.get(x, y) } else { Color::BLACK }
+    })
+}

@@ -1,0 +1,39 @@
+//! The showcase's keys, and the line that lists them.
+
+use overlight::prelude::*;
+
+use super::day::Day;
+use crate::options::DEBUG_VIEWS;
+
+const HOURS_PER_SECOND: f32 = 0.05;
+
+pub fn apply(scene: &mut Scene, frame: &Frame, day: &mut Day) {
+    day.pass(scene, frame.dt * HOURS_PER_SECOND * if frame.held(Key::KeyT) { 60.0 } else { 1.0 });
+    let lighting = &mut scene.lighting;
+    if frame.pressed(Key::KeyB) {
+        lighting.bounce = lighting.bounce.xor(Some(Bounce::default()));
+    }
+    if frame.pressed(Key::KeyG) {
+        lighting.bloom = lighting.bloom.xor(Some(Bloom::default()));
+    }
+    if frame.pressed(Key::KeyP) {
+        lighting.bands = lighting.bands.xor(Some(6));
+    }
+    if frame.pressed(Key::KeyV) {
+        let shown = DEBUG_VIEWS.iter().position(|view| Some(view.1) == scene.debug);
+        scene.debug = DEBUG_VIEWS.get(shown.map_or(0, |index| index + 1)).map(|view| view.1);
+    }
+}
+
+/// `height` is the window's, in logical pixels.
+pub fn list(scene: &mut Scene, day: &Day, height: f32) {
+    let minutes = (day.hour * 6.0) as u32 * 10;
+    let line = format!(
+        "{:02}:{:02}    Arrows walk · Shift runs · Wheel zooms · T hurries time · B bounce · G bloom · P bands · V views",
+        minutes / 60,
+        minutes % 60
+    );
+    let mut pen = scene.on_screen();
+    pen.rect(Rect::new(0.0, height - 28.0, 16_384.0, 28.0), Color::BLACK.faded(0.6));
+    pen.text(&line, (10.0, height - 14.0), TextStyle::new(14.0).anchor(0.0, 0.5), Color::WHITE);
+}
