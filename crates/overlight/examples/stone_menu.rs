@@ -42,12 +42,7 @@ fn main() -> overlight::Result<()> {
             let middle = vec2(0.0, 100.0 * (row as f32 - 1.0));
             let is_pointed_at = Rect::at(middle - vec2(180.0, 40.0), vec2(360.0, 80.0)).contains(pointer);
             let (mut pen, style) = (scene.on_ground(), TextStyle::new(60.0).anchor(0.5, 0.5));
-            pen.text(
-                item,
-                middle + (middle - pointer).clamp_length_max(300.0) / 50.0,
-                style.clone(),
-                Color::BLACK.faded(0.7),
-            );
+            pen.text(item, middle + (middle - pointer).clamp_length_max(300.0) / 50.0, style, Color::BLACK.faded(0.7));
             pen.text(item, middle, style, if is_pointed_at { Color::GOLD } else { Color::hex(0xe8e0d0) });
             if item == "Quit" && is_pointed_at && frame.pressed(Button::Left) {
                 frame.quit();

@@ -95,7 +95,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 
     var out: Varyings;
 #ifdef STEP_SUN_CASTERS
-    let landing = into_map::cast_corner(footing, style, flags, at);
+    let landing = into_map::cast_corner(footing, style, flags, at, abs(middle.x) + reach.x);
     out.position = clip_of(pixel_of(landing.xy), depth_of_height(landing.z) * STEPS);
     out.position.x = select(2.0, out.position.x, into_map::is_first_piece(piece) && into_map::casts(flags));
 #else ifdef STEP_BOUNCE_SOURCE

@@ -44,7 +44,7 @@ impl Path {
 
     /// What it encloses.
     pub(crate) fn triangles(&self) -> Vec<[Vec2; 3]> {
-        let mesh = self.filled().unwrap_or(VertexBuffers::new());
+        let mesh = self.filled().unwrap_or_default();
         mesh.indices.as_chunks().0.iter().map(|corners| corners.map(|index| mesh.vertices[index as usize])).collect()
     }
 }

@@ -48,7 +48,8 @@ fn each_technique_blends_by_its_formula_lit_or_not() {
 
 #[test]
 fn a_shader_is_told_its_texel_its_place_its_numbers_and_its_images() {
-    let cases: [(&str, fn(u32, u32) -> Color); 4] = [
+    type Picture = fn(u32, u32) -> Color;
+    let cases: [(&str, Picture); 4] = [
         ("vec4f(floor(fragment.texel), fragment.size.y, 255.0) / 255.0", |x, y| Color::rgb(x as u8, y as u8, 20)),
         ("vec4f(floor(fragment.world), 255.0) / 255.0", |x, y| Color::rgb(100 + x as u8, 120, 19 - y as u8)),
         ("vec4f(fragment.params.y, material_params(fragment.material, 0u).z, fragment.time, 1.0)", |_, _| {

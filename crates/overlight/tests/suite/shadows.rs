@@ -206,6 +206,26 @@ fn under_the_sun_a_sprite_casts_its_own_shape() {
 }
 
 #[test]
+fn under_the_sun_a_block_casts_from_its_footprint() {
+    let mut scene = dark_stage();
+    (scene.debug, scene.lighting.sun) = (Some(DebugView::Shadows), white_sun(0.0));
+    let [cube, wall] = [(32, 64), (120, 44)].map(|(width, height)| plain(&mut scene, width, height, Color::RED));
+    let cube = scene.add(Sprite::block(cube, Vec3::splat(32.0)).at(48.0, 128.0));
+    let [start, end] = dark_run(&shoot(&scene), 128, 65);
+    assert!(start <= 66 && end.abs_diff(96) <= 2, "{start}..{end}");
+
+    scene.remove(cube);
+    scene.add(Sprite::block(wall, vec3(120.0, 4.0, 40.0)).at(100.0, 100.0));
+    scene.lighting.sun = white_sun(FRAC_PI_4);
+    // Its shadow runs 28 along each axis from the foot of its face, at y 102.
+    assert_pixels(&shoot(&scene), 2, |x, y| {
+        let down = y as f32 - 102.0;
+        let inset = (x as f32 - down - 40.0).min(164.0 + down - x as f32).min(28.0 - down);
+        (down > 2.0 && inset.abs() > 5.0).then_some(if inset > 0.0 { Color::BLACK } else { Color::WHITE })
+    });
+}
+
+#[test]
 fn a_soft_shadow_widens_with_distance_as_its_lamp_says() {
     let mut scene = dark_stage();
     scene.debug = Some(DebugView::Shadows);
