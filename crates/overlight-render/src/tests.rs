@@ -8,7 +8,7 @@ use crate::{
     art::{PlaceRecord, StyleRecord},
     atlas::PictureRecord,
     canvas::{SettingRecord, StrokeRecord},
-    light::{Caster, LightRecord, LightingRecord},
+    light::{CasterRecord, LightRecord, LightingRecord},
     material::MaterialRecord,
     shaders::{self, Shaders},
     view::ViewRecord,
@@ -44,8 +44,9 @@ fn records_match_their_shaders() {
     assert_layout!(module, "Material", MaterialRecord: params, images, margin);
     assert_layout!(module, "View", ViewRecord: picture_from_ground, ground_from_picture, origin, picture_origin,
         origin_px, size_px, parallax_shift, zoom, snaps, time, farthest, tile_px, steps_per_unit, scale_factor);
-    assert_layout!(module, "PointLight", LightRecord: position, inverse_radius_squared, color, cookie, aim, cone);
-    assert_layout!(module, "Caster", Caster: ends, distances, softness, weight, heights);
+    assert_layout!(module, "PointLight", LightRecord: position, inverse_radius_squared, red_and_green, blue_and_height,
+        softness, aim, cone, cookie);
+    assert_layout!(module, "Caster", CasterRecord: ends, heights);
     assert_layout!(module, "Lighting", LightingRecord: ambient, bands, to_sun, sun_softness, sun_color, snaps_to_texels,
         sun_slant, sun_side, sun_placing, bounce_placing, grid_corner, grid_size, cells_per_unit, bounce_strength,
         bounce_cell, sun_texel, glow, half_cell);

@@ -11,24 +11,38 @@ const ANY_HEIGHT: [f32; 2] = [-1e9, 1e9];
 /// A light this near to an edge's line is on it, and the edge casts nothing.
 const ON_EDGE: f32 = 0.02;
 
-/// `Caster` in `shadow.wgsl`. It is relative to its light, and runs the way that angles grow.
+/// `Caster` in `shadow.wgsl`.
 #[repr(C)]
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct CasterRecord {
+    pub ends: [Vec2; 2],
+    pub heights: [[f32; 2]; 2],
+}
+
+/// What a caster adds to the shadow, as the top bits of its entries in the lists.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u32)]
+pub enum Weight {
+    /// All of it, at every height.
+    Opaque = 0,
+    Adds = 0x8000_0000,
+    Subtracts = 0xc000_0000,
+}
+
+/// An edge relative to its light. It runs the way that angles grow.
+#[derive(Clone, Copy, PartialEq)]
 pub struct Caster {
     pub ends: [Vec2; 2],
     pub distances: [f32; 2],
     pub softness: f32,
-    /// What it adds to the shadow: 1 or -1, or `OPAQUE` for 1 at every height.
-    pub weight: f32,
+    pub weight: Weight,
     /// It counts where the ray crosses it between the first two heights, for receivers between the last two.
     pub heights: [[f32; 2]; 2],
 }
 
 impl Caster {
-    const OPAQUE: f32 = 2.0;
-
-    pub fn is_opaque(&self) -> bool {
-        self.weight == Self::OPAQUE
+    pub fn record(&self) -> CasterRecord {
+        CasterRecord { ends: self.ends, heights: self.heights }
     }
 
     /// How fast the penumbra at one end widens.
@@ -52,19 +66,19 @@ pub struct Lamp {
 /// A solid on the ground casts from the edges where light leaves it, so its inside is lit and it cannot shade its own
 /// faces. A ray can pass through a raised solid without crossing any edge, so there the shadow is the count of ways in,
 /// before the ray is past the solid's heights, less the ways out before it reaches them.
-fn rule(blocker: &Placement, lamp: &Lamp, is_exit: bool) -> Option<(f32, [[f32; 2]; 2])> {
+fn rule(blocker: &Placement, lamp: &Lamp, is_exit: bool) -> Option<(Weight, [[f32; 2]; 2])> {
     let ([low, high], light_z) = (ANY_HEIGHT, lamp.position.z);
     let (base, top) = (if blocker.base <= 0.0 { low } else { blocker.base }, blocker.top.min(high));
     let receivers = if light_z - lamp.softness.unwrap_or(0.0) > top { [low, top] } else { ANY_HEIGHT };
-    let wall = (if [base, top] == ANY_HEIGHT { Caster::OPAQUE } else { 1.0 }, [[base, top], receivers]);
+    let wall = (if [base, top] == ANY_HEIGHT { Weight::Opaque } else { Weight::Adds }, [[base, top], receivers]);
     match (blocker.closed, base == low, is_exit) {
         (false, ..) | (true, true, true) => Some(wall),
         // A rising ray can go in by a side and out by the top.
-        (true, true, false) => (light_z < top && top < high).then_some((1.0, [[base, top], [top, high]])),
-        (.., false) if light_z > top => Some((1.0, [[base, high], [low, top]])),
-        (.., true) if light_z > top => Some((-1.0, [[top, high], [low, top]])),
-        (.., false) if light_z < base => Some((1.0, [[low, top], [base, high]])),
-        (.., true) if light_z < base => Some((-1.0, [[low, base], [base, high]])),
+        (true, true, false) => (light_z < top && top < high).then_some((Weight::Adds, [[base, top], [top, high]])),
+        (.., false) if light_z > top => Some((Weight::Adds, [[base, high], [low, top]])),
+        (.., true) if light_z > top => Some((Weight::Subtracts, [[top, high], [low, top]])),
+        (.., false) if light_z < base => Some((Weight::Adds, [[low, top], [base, high]])),
+        (.., true) if light_z < base => Some((Weight::Subtracts, [[low, base], [base, high]])),
         _ => (!is_exit).then_some(wall),
     }
 }

@@ -9,6 +9,8 @@ pub struct LightFeatures {
     /// Cones or cookies.
     pub shaped: bool,
     pub shadows: bool,
+    /// Some blocker is low, or may be raised.
+    pub blocker_heights: bool,
     pub sun: bool,
     pub sun_shadows: bool,
     pub soft_sun: bool,
@@ -36,6 +38,10 @@ impl LightFeatures {
             points,
             shaped: scene.lights().any(|(_, light)| light.cone.is_some() || light.cookie.is_some()),
             shadows: points && scene.blockers().len() > 0,
+            blocker_heights: points
+                && scene.blockers().any(|(_, blocker)| {
+                    blocker.height.is_finite() || blocker.position.z > 0.0 || blocker.rides.is_some()
+                }),
             sun: sun.is_some(),
             sun_shadows: sun_shadows.is_some(),
             soft_sun: sun_shadows.is_some_and(|sun| sun.softness > 0.0),
@@ -49,12 +55,13 @@ impl LightFeatures {
         }
     }
 
-    pub fn defs(self) -> [(bool, &'static str); 17] {
+    pub fn defs(self) -> [(bool, &'static str); 18] {
         [
             (self.lit, "LIT"),
             (self.points, "POINT_LIGHTS"),
             (self.shaped, "SHAPED_LIGHTS"),
             (self.shadows, "SHADOWS"),
+            (self.blocker_heights, "BLOCKER_HEIGHTS"),
             (self.sun, "SUN"),
             (self.sun_shadows, "SUN_SHADOWS"),
             (self.soft_sun, "SOFT_SUN"),

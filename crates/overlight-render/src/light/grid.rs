@@ -1,12 +1,13 @@
 //! Lists, for each cell of a grid on the ground, the lights that reach it and the casters that may shade it.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{IVec2, Vec2, Vec3};
+use glam::{IVec2, Vec2};
+use half::f16;
 use overlight_scene::{Light, LightId, Rect, Revision, Scene, blocker::Index};
 use slotmap::{Key, SecondaryMap};
 
 use super::{
-    casters::{Caster, Lamp},
+    casters::{Caster, CasterRecord, Lamp},
     reach::{Cells, Reach, Tracer},
 };
 use crate::{
@@ -20,19 +21,24 @@ use crate::{
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct LightRecord {
-    pub position: Vec3,
+    pub position: Vec2,
     pub inverse_radius_squared: f32,
-    pub color: Vec3,
-    pub cookie: u32,
+    pub red_and_green: [f16; 2],
+    pub blue_and_height: [f16; 2],
+    pub softness: f32,
     pub aim: Vec2,
     /// Takes the cosine of the angle off its aim to 0 at the cone's rim and 1 well inside.
     pub cone: Vec2,
+    pub cookie: u32,
+    pub padding: u32,
 }
 
 /// An entry of a cell's list is a light's index and how many casters follow.
 const LIGHT_BITS: u32 = 20;
 const MOST_CASTERS_IN_CELL: u32 = u32::MAX >> LIGHT_BITS;
-const CELL_PX: f32 = 32.0;
+/// A cell's side on screen. Tracing shadows costs the CPU far more for each cell than listing a light does.
+const CELL_PX: f32 = 16.0;
+const SHADOWED_CELL_PX: f32 = 32.0;
 /// Beyond this many entries, or cells, the cells grow.
 const MOST_ENTRIES: f32 = 4e6;
 const MOST_CELLS: f32 = 1e5;
@@ -50,7 +56,7 @@ pub struct LightGrid {
     pub lights: GpuArray<LightRecord>,
     /// Where each cell's list starts, where the last ends, and then the lists.
     pub lists: GpuArray<u32>,
-    pub casters: GpuArray<Caster>,
+    pub casters: GpuArray<CasterRecord>,
     pub cells: Cells,
     listed: Vec<(LightId, Lamp)>,
     shadows: SecondaryMap<LightId, Shadows>,
@@ -162,27 +168,26 @@ impl LightGrid {
                 .map(|(index, (id, lamp))| (index, lamp, self.shadows.get(*id)))
                 .filter(|(.., shadows)| shadows.is_none_or(|shadows| shadows.gets_out))
         };
-        let spans = |lamp: &Lamp| {
-            let around = cells.around(lamp);
-            let rows = around.rows_of(lamp).filter(|(_, columns)| !columns.is_empty());
-            rows.map(|(row, columns)| index_of(IVec2::new(columns.start, row))..index_of(IVec2::new(columns.end, row)))
-                .collect::<Vec<_>>()
-        };
-
         let mut ends = vec![0_u32; count];
-        for (_, lamp, shadows) in lights() {
-            match shadows {
-                Some(shadows) => shadows
-                    .reach
-                    .cells
-                    .iter()
-                    .for_each(|&(cell, casters)| ends[index_of(cell)] += 1 + casters.min(MOST_CASTERS_IN_CELL)),
-                None => spans(lamp).into_iter().for_each(|span| ends[span].iter_mut().for_each(|words| *words += 1)),
+        // The runs of cells that lights without shadows reach.
+        let mut spans = Vec::new();
+        for (light, lamp, shadows) in lights() {
+            for &(cell, casters) in shadows.iter().flat_map(|shadows| &shadows.reach.cells) {
+                ends[index_of(cell)] += 1 + casters.min(MOST_CASTERS_IN_CELL);
+            }
+            if shadows.is_none() {
+                for (row, columns) in cells.around(lamp).rows_of(lamp).filter(|(_, columns)| !columns.is_empty()) {
+                    let span = index_of(IVec2::new(columns.start, row))..index_of(IVec2::new(columns.end, row));
+                    ends[span.clone()].iter_mut().for_each(|words| *words += 1);
+                    spans.push((light, span));
+                }
             }
         }
         let caster_count: usize = lights().filter_map(|(.., shadows)| Some(shadows?.casters.len())).sum();
-        let (words, limit) =
-            (count + 1 + ends.iter().map(|&words| words as usize).sum::<usize>(), GpuArray::<Caster>::most(context));
+        let (words, limit) = (
+            count + 1 + ends.iter().map(|&words| words as usize).sum::<usize>(),
+            GpuArray::<CasterRecord>::most(context),
+        );
         let lists = &mut self.scratch;
         lists.clear();
         if words > GpuArray::<u32>::most(context) || caster_count > limit {
@@ -201,11 +206,10 @@ impl LightGrid {
             lists[ends[cell] as usize] = word;
             ends[cell] += 1;
         };
-        for (light, lamp, shadows) in lights() {
-            let Some(shadows) = shadows else {
-                spans(lamp).into_iter().flatten().for_each(|cell| append(cell, light));
-                continue;
-            };
+        for (light, span) in spans {
+            span.for_each(|cell| append(cell, light));
+        }
+        for (light, shadows) in lights().filter_map(|(light, _, shadows)| Some((light, shadows?))) {
             let mut waiting = &shadows.reach.casters[..];
             for &(cell, listed) in &shadows.reach.cells {
                 let (cell, kept) = (index_of(cell), listed.min(MOST_CASTERS_IN_CELL));
@@ -216,22 +220,25 @@ impl LightGrid {
                     });
                 }
                 append(cell, light | kept << LIGHT_BITS);
-                waiting[..kept as usize].iter().for_each(|caster| append(cell, casters.len() as u32 + caster));
+                for &caster in &waiting[..kept as usize] {
+                    append(cell, (casters.len() as u32 + caster) | shadows.casters[caster as usize].weight as u32);
+                }
                 waiting = &waiting[listed as usize..];
             }
-            casters.extend_from_slice(&shadows.casters);
+            casters.extend(shadows.casters.iter().map(Caster::record));
         }
         self.lists.assign(lists);
         self.casters.assign(&casters);
     }
 }
 
-/// About [`CELL_PX`] on screen. The block moves in steps, so that a panning camera seldom makes new lists.
+/// The block moves in steps, so that a panning camera seldom makes new lists.
 fn choose_cells(ground: Rect, zoom: f32, lights: &[(LightId, Lamp)]) -> Cells {
     const STEP: f32 = 4.0;
     let area = ground.size().element_product();
     let lit_area: f32 = lights.iter().map(|(_, lamp)| (4.0 * lamp.radius * lamp.radius).min(area)).sum();
-    let side = (CELL_PX / zoom).max((lit_area / MOST_ENTRIES).max(area / MOST_CELLS).sqrt()).log2().round().exp2();
+    let pixels = if lights.iter().any(|(_, lamp)| lamp.softness.is_some()) { SHADOWED_CELL_PX } else { CELL_PX };
+    let side = (pixels / zoom).max((lit_area / MOST_ENTRIES).max(area / MOST_CELLS).sqrt()).log2().round().exp2();
     let [min, max] = [(ground.min / side / STEP).floor(), (ground.max / side / STEP).ceil()]
         .map(|corner| (corner * STEP).clamp(Vec2::splat(-1e9), Vec2::splat(1e9)).as_ivec2());
     Cells { side, min, max }
@@ -251,10 +258,16 @@ fn record(
         let [rim, core] = [0.5, 0.4].map(|share| (cone.max(1e-2) * share).cos());
         Vec2::new(1.0, -rim) / (core - rim)
     });
+    let color = light.color.to_linear() * light.intensity_at(scene.time(), id.data().as_ffi() as u32);
+    let [red, green, blue, height] =
+        color.extend(lamp.position.z).to_array().map(|number| f16::from_f32(number.clamp(-6e4, 6e4)));
     LightRecord {
-        position: lamp.position - view.record.origin.extend(0.0),
+        position: lamp.position.truncate() - view.record.origin,
         inverse_radius_squared: (lamp.radius * lamp.radius).recip(),
-        color: light.color.to_linear() * light.intensity_at(scene.time(), id.data().as_ffi() as u32),
+        red_and_green: [red, green],
+        blue_and_height: [blue, height],
+        softness: lamp.softness.unwrap_or(0.0),
+        padding: 0,
         cookie: light.cookie.map_or(u32::MAX, |image| atlas.picture(context, scene, image.into()).index),
         aim: if light.direction == 0.0 { Vec2::X } else { Vec2::from_angle(light.direction) },
         cone,

@@ -32,12 +32,15 @@ struct Lighting {
 }
 
 struct PointLight {
-    position: vec3f,
+    // Every pixel loads the first five words of each of its lights, so they are packed.
+    position: vec2f,
     inverse_radius_squared: f32,
-    color: vec3f,
-    cookie: u32,
+    red_and_green: u32,
+    blue_and_height: u32,
+    softness: f32,
     aim: vec2f,
     cone: vec2f,
+    cookie: u32,
 }
 
 @group(0) @binding(1) var<uniform> lighting: Lighting;
@@ -112,6 +115,12 @@ fn shape_of(index: u32, at: vec2f) -> vec3f {
     return through;
 }
 
+// Some software adapters lack `unpack2x16float`.
+fn halves(first: u32, second: u32) -> vec4f {
+    let widened = bitcast<vec4i>(vec4u(first << 16u, first, second << 16u, second)) >> vec4u(3u);
+    return bitcast<vec4f>(bitcast<vec4u>(widened) & vec4u(0x8fffe000u)) * 0x1p112f;
+}
+
 fn point_lights(receiver: Receiver) -> Sum {
     var sum: Sum;
     var probe = receiver.position;
@@ -129,10 +138,11 @@ fn point_lights(receiver: Receiver) -> Sum {
     for (var next = lists[list]; next < end; next++) {
         let entry = lists[next];
         let index = entry & 0xfffffu;
-        let position = lights[index].position;
+        let color_and_height = halves(lights[index].red_and_green, lights[index].blue_and_height);
+        let position = vec3f(lights[index].position, color_and_height.w);
         let to_light = position - probe;
         let fade = saturate(1.0 - dot(to_light.xy, to_light.xy) * lights[index].inverse_radius_squared);
-        var color = lights[index].color * (fade * fade);
+        var color = color_and_height.rgb * (fade * fade);
 #ifdef SHAPED_LIGHTS
         color *= shape_of(index, -to_light.xy);
 #endif
@@ -142,8 +152,9 @@ fn point_lights(receiver: Receiver) -> Sum {
         let at = receiver.outward * pixel - to_light.xy;
         let distance = max(length(at), 1e-4);
         let rise = vec3f(position.z, receiver.position.z, dot(receiver.outward, receiver.outward));
+        let blurs = vec2f(lights[index].softness, 0.5 * pixel);
         for (let last = next + (entry >> 20u); next < last; next++) {
-            shade += shade_of(lists[next + 1u], at, distance, rise, 0.5 * pixel);
+            shade += shade_of(lists[next + 1u], at, distance, rise, blurs);
         }
 #endif
         let way = to_light + pull;

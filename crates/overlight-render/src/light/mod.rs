@@ -21,7 +21,7 @@ pub use self::{
     sun::{SUN_MAP_FORMAT, SunMap, layout as sun_blockers_layout},
 };
 #[cfg(test)]
-pub use self::{casters::Caster, grid::LightRecord};
+pub use self::{casters::CasterRecord, grid::LightRecord};
 use crate::{
     atlas::Atlas,
     gpu::{self, Attachment, Binding, Bindings, Context, GpuArray, Slot},

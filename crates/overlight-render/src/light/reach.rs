@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{IVec2, Vec2, ivec2};
 
-use super::casters::{Caster, Lamp};
+use super::casters::{Caster, Lamp, Weight};
 
 /// A block of the grid's cells, which are counted from the world's origin.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,28 +62,37 @@ impl HalfPlane {
         Self { normal, offset: normal.dot(point) }
     }
 
-    /// How far a square's most inward corner is inside, given its middle. A negative `half` gives the least inward.
+    /// Moved outwards so that it holds the middle of each square that it touched. A negative `half` leaves the
+    /// middles of those that it held whole.
+    fn grown(self, half: f32) -> Self {
+        Self { offset: self.offset - half * self.normal.abs().element_sum(), ..self }
+    }
+
     #[inline]
-    fn depth(&self, middle: Vec2, half: f32) -> f32 {
-        self.normal.dot(middle) + half * self.normal.abs().element_sum() - self.offset
+    fn depth(&self, point: Vec2) -> f32 {
+        self.normal.dot(point) - self.offset
     }
 }
 
 /// A caster's shadow, with its penumbra.
 struct Wedge {
-    /// Together they hold all of it.
+    /// Together they hold the middle of each cell that it touches.
     bounds: [HalfPlane; 3],
-    /// Along the rays through its ends, facing inwards.
+    /// Along the rays through its ends, facing inwards. A cell whose middle is in one is wholly on that side.
     sides: [HalfPlane; 2],
-    behind: HalfPlane,
+    /// The same for the far side of its line, if it is opaque.
+    behind: Option<HalfPlane>,
+    spreads: [f32; 2],
 }
 
 impl Wedge {
-    fn of(caster: &Caster) -> Self {
+    /// `half` is half of a cell's side.
+    fn of(caster: &Caster, half: f32) -> Self {
         let [from, to] = caster.ends;
         let rays = [0, 1].map(|end| caster.ends[end] / caster.distances[end]);
         let inwards = [rays[0].perp(), -rays[1].perp()];
-        let slopes = [0, 1].map(|end| caster.spread(end) / (1.0 - caster.spread(end)));
+        let spreads = [0, 1].map(|end| caster.spread(end));
+        let slopes = spreads.map(|spread| spread / (1.0 - spread));
         let behind = HalfPlane::through(from, (from - to).perp());
         let is_all_behind = (0..2).all(|end| behind.normal.dot(rays[end] - inwards[end] * slopes[end]) >= 0.0);
         // Seen nearly end on, a caster's penumbra reaches round to the light's side of its line.
@@ -98,7 +107,12 @@ impl Wedge {
         let [first, second] = [0, 1].map(|end| {
             HalfPlane::through(rays[end] * nearest.min(caster.distances[end]), inwards[end] + rays[end] * slopes[end])
         });
-        Self { bounds: [first, second, near], sides: inwards.map(|normal| HalfPlane { normal, offset: 0.0 }), behind }
+        Self {
+            bounds: [first, second, near].map(|plane| plane.grown(half)),
+            sides: inwards.map(|normal| HalfPlane { normal, offset: 0.0 }.grown(-half)),
+            behind: (caster.weight == Weight::Opaque).then(|| behind.grown(-half)),
+            spreads,
+        }
     }
 }
 
@@ -128,7 +142,7 @@ impl Tracer {
         let first_middle = (cells.min.as_vec2() + 0.5) * cells.side - lamp.position.truncate();
         let (size, rows) = (cells.size(), cells.rows_of(lamp).collect::<Vec<_>>());
         self.wedges.clear();
-        self.wedges.extend(casters.iter().map(Wedge::of));
+        self.wedges.extend(casters.iter().map(|caster| Wedge::of(caster, half)));
         self.heads.clear();
         self.heads.resize(size.element_product() as usize, NO_LINK);
         self.links.clear();
@@ -136,7 +150,7 @@ impl Tracer {
         for (index, wedge) in (0..).zip(&self.wedges) {
             // Each bound, as `start + per_column * column + per_row * row >= 0`.
             let bounds = wedge.bounds.map(|plane| {
-                (plane.depth(first_middle, half), plane.normal * cells.side, (plane.normal.x * cells.side).recip())
+                (plane.depth(first_middle), plane.normal * cells.side, (plane.normal.x * cells.side).recip())
             });
             for (row, (_, lit)) in rows.iter().enumerate() {
                 let (mut first, mut last) = ((lit.start - cells.min.x) as f32, (lit.end - 1 - cells.min.x) as f32);
@@ -175,21 +189,24 @@ impl Tracer {
 
     /// Whether a chain of opaque casters, joined end to end, keeps all light from a cell.
     fn is_dark(&self, casters: &[Caster], listed: &[u32], middle: Vec2, half: f32) -> bool {
-        let screens = || {
-            listed
-                .iter()
-                .map(|&index| index as usize)
-                .filter(|&index| casters[index].is_opaque() && self.wedges[index].behind.depth(middle, -half) > 0.0)
+        let screens = |&index: &u32| self.wedges[index as usize].behind.is_some_and(|plane| plane.depth(middle) > 0.0);
+        let farthest = middle.length() + 1.5 * half;
+        let clears = |index: u32, end: usize| {
+            let (wedge, beyond) = (&self.wedges[index as usize], farthest - casters[index as usize].distances[end]);
+            wedge.sides[end].depth(middle) > wedge.spreads[end] * beyond.max(0.0)
         };
-        let clears = |index: usize, end: usize| {
-            let beyond = (middle.length() + 1.5 * half - casters[index].distances[end]).max(0.0);
-            self.wedges[index].sides[end].depth(middle, -half) > casters[index].spread(end) * beyond
-        };
-        screens().filter(|&first| clears(first, 0)).any(|first| {
-            let chain = std::iter::successors(Some(first), |&last| {
-                screens().find(|&next| casters[next].ends[0] == casters[last].ends[1])
-            });
-            chain.take(listed.len()).any(|last| clears(last, 1))
-        })
+        for mut last in listed.iter().copied().filter(|first| clears(*first, 0) && screens(first)) {
+            for _ in listed {
+                if clears(last, 1) {
+                    return true;
+                }
+                let joint = casters[last as usize].ends[1];
+                match listed.iter().find(|&next| casters[*next as usize].ends[0] == joint && screens(next)) {
+                    Some(&next) => last = next,
+                    None => break,
+                }
+            }
+        }
+        false
     }
 }

@@ -5,25 +5,26 @@
 
 struct Caster {
     ends: vec4f,
-    distances: vec2f,
-    softness: f32,
-    weight: f32,
     heights: vec4f,
 }
 
 @group(0) @binding(4) var<storage> casters: array<Caster>;
 
-const OPAQUE: f32 = 2.0;
+// An entry of a list is a caster's index, under these bits.
+const HAS_HEIGHTS: u32 = 0x80000000u;
+const SUBTRACTS: u32 = 0x40000000u;
 
 // What a caster takes from the light that goes to `at`, which is `distance` from the light along the ground. `rise`
-// is the light's height, the receiver's, and how much that climbs for a unit on screen. `blur` is half of a pixel.
+// is the light's height, the receiver's, and how much that climbs for a unit on screen. `blurs` is the light's radius
+// and half of a pixel.
 //
 // Two casters that share an end share its penumbra too, so their sum has no seam.
-fn shade_of(index: u32, at: vec2f, distance: f32, rise: vec3f, blur: f32) -> f32 {
+fn shade_of(entry: u32, at: vec2f, distance: f32, rise: vec3f, blurs: vec2f) -> f32 {
+    let index = entry & (SUBTRACTS - 1u);
     let ends = casters[index].ends;
-    let distances = casters[index].distances;
-    let softness = casters[index].softness;
-    let weight = casters[index].weight;
+    let distances = sqrt(ends.xz * ends.xz + ends.yw * ends.yw);
+    let softness = blurs.x;
+    let blur = blurs.y;
 
     let inside = vec2f(ends.x * at.y - ends.y * at.x, at.x * ends.w - at.y * ends.z);
     let width = min(vec2f(softness), 0.5 * distances) * max(distance - distances, vec2f()) + blur * distances;
@@ -32,12 +33,15 @@ fn shade_of(index: u32, at: vec2f, distance: f32, rise: vec3f, blur: f32) -> f32
     let crossing = mix(ends.xy, ends.zw, saturate(inside.x / max(inside.x + inside.y, 1e-12)));
     let along = dot(crossing, at) / (distance * distance);
     var shade = max(sides.x + sides.y - 1.0, 0.0) * saturate((1.0 - along) * distance / (2.0 * blur) + 0.5) * step(0.0, along);
-    if weight != OPAQUE {
+#ifdef BLOCKER_HEIGHTS
+    if entry >= HAS_HEIGHTS {
+        let weight = select(1.0, -1.0, (entry & SUBTRACTS) != 0u);
         let heights = casters[index].heights;
         let height = mix(rise.x, rise.y, along);
         let depth = softness * max(1.0 - along, 0.0) + blur * along * (abs(rise.y - rise.x) / distance + rise.z) + 1e-4;
         let between = smoothstep(vec2f(-1.0), vec2f(1.0), vec2f(height - heights.x, heights.y - height) / depth);
         shade *= weight * (between.x + between.y - 1.0) * f32(rise.y > heights.z && rise.y < heights.w);
     }
+#endif
     return shade;
 }
