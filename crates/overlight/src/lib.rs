@@ -83,3 +83,13 @@ impl std::fmt::Debug for Error {
 
 /// A result with overlight's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Compiles the manual's examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/canvas.md")]
+#[doc = include_str!("../../../docs/levels.md")]
+#[doc = include_str!("../../../docs/light.md")]
+#[doc = include_str!("../../../docs/materials.md")]
+#[doc = include_str!("../../../docs/scenes.md")]
+struct Manual;

@@ -13,6 +13,7 @@ pub fn trials() -> Vec<Trial> {
     vec![
         trial("render_crops_hides_and_stands_the_hero", render_crops_hides_and_stands_the_hero),
         trial("render_runs_the_clock_and_writes_gifs", render_runs_the_clock_and_writes_gifs),
+        trial("a_torch_lights_the_level_up_to_its_blockers", a_torch_lights_the_level_up_to_its_blockers),
         trial("check_lists_layers_and_guesses", check_lists_layers_and_guesses),
         trial("a_failure_says_why_and_spares_the_output", a_failure_says_why_and_spares_the_output),
         trial("with_no_display_the_showcase_is_a_picture", with_no_display_the_showcase_is_a_picture)
@@ -67,6 +68,18 @@ fn render_crops_hides_and_stands_the_hero() {
     });
     assert!(half_hidden.get(34, 49) == Color::MAGENTA && half_hidden.get(34, 50) == Color::BLUE);
     assert_eq!(render(&map, &["--hero", "32,50", "--silhouette", "#ff00ff"]), half_hidden);
+}
+
+fn a_torch_lights_the_level_up_to_its_blockers() {
+    let folder = level();
+    let picture =
+        |more: &[&str]| render(&folder.path().join("map.tmx"), &[&["--hero", "16,56", "--torch"], more].concat());
+    let (open, blocked) = (picture(&[]), picture(&["--blockers", "walls:3"]));
+    let dusk = overlight::Lighting::DUSK.g;
+    assert!(open.get(56, 56).g > dusk + 30 && blocked.get(56, 56).g == dusk);
+    assert_eq!(blocked.get(4, 20), open.get(4, 20));
+    let shadows = picture(&["--blockers", "walls:3", "--debug", "shadows"]);
+    assert_eq!([shadows.get(56, 56), shadows.get(4, 20)], [Color::BLACK, Color::WHITE]);
 }
 
 fn render_runs_the_clock_and_writes_gifs() {

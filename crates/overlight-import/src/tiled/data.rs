@@ -17,7 +17,11 @@ pub fn gids(data: &Element, holder: &Element, count: usize) -> Result<Vec<u32>, 
                 .split(|letter: char| letter == ',' || letter.is_ascii_whitespace())
                 .filter(|word| !word.is_empty());
             let parse = |(index, word): (usize, &str)| {
-                word.parse().map_err(|_| holder.error(format!("tile {index} is `{word}`, which is no gid")))
+                // Scripts in languages with one kind of number write `1.0`.
+                word.strip_suffix(".0")
+                    .unwrap_or(word)
+                    .parse()
+                    .map_err(|_| holder.error(format!("tile {index} is `{word}`, which is no gid")))
             };
             words.enumerate().map(parse).collect::<Result<_, _>>()?
         }

@@ -32,10 +32,16 @@ impl Element {
     /// Reads a file whose root must be a `map`, a `tileset` or a `template`.
     pub fn read(source: &dyn Source, path: &Path, root: &str) -> Result<Self, LoadError> {
         let (text, file) = (source::read_text(source, path)?, path.into());
-        let element = if text.trim_start().starts_with('{') {
-            json::parse(&text, &file, root)?
-        } else {
-            xml::parse(&text, &file)?
+        let element = match text.trim_start().chars().next() {
+            Some('{') => json::parse(&text, &file, root)?,
+            Some('<') => xml::parse(&text, &file)?,
+            Some(other) => {
+                return Err(LoadError::new(
+                    path,
+                    format!("it starts with {other:?}, so it is neither XML nor a JSON object"),
+                ));
+            }
+            None => return Err(LoadError::new(path, "it is empty; save it from Tiled again")),
         };
         if element.name != root {
             return Err(LoadError::new(

@@ -294,3 +294,56 @@ fn the_debug_views_count_lights_and_order_depths() {
     assert!(depth.get(10, 200).r > depth.get(10, 110).r + 10);
     assert_close(depth.get(128, 110), depth.get(10, 200), 1);
 }
+
+#[test]
+fn on_an_isometric_map_a_light_is_round_on_the_ground() {
+    let (mut scene, light) = (dark_stage(), Light::point(70.0).at(190.0, 60.0));
+    scene.camera.projection = Projection::Isometric { ratio: 2.0 };
+    scene.camera.show_from(Vec2::ZERO, UVec2::splat(SIZE));
+    scene.add(light);
+    assert_pixels(&shoot(&scene), 1, |x, y| {
+        let at = middle_of(x, y);
+        under_light(Color::WHITE, light_on(&light, vec3(at.y + at.x / 2.0, at.y - at.x / 2.0, 0.0), Vec3::Z))
+    });
+}
+
+#[test]
+fn light_costs_nothing_once_it_is_off_and_little_while_it_is_still() {
+    let (mut scene, mut renderer) = (stage(), fresh());
+    let look = plain(&mut scene, 16, 16, Color::RED);
+    scene.add(Sprite::upright(look).at(100.0, 100.0));
+    let mut steady = |scene: &Scene| {
+        (0..2).for_each(|_| _ = renderer.picture(scene, SIZE, SIZE).unwrap());
+        renderer.stats().clone()
+    };
+    let unlit = steady(&scene);
+    let lights: Vec<_> = (0..200).map(|i| scene.add(Light::point(60.0).at(i as f32, 128.0))).collect();
+    scene.add(Blocker::circle(5.0).at(128.0, 100.0));
+    let lit = steady(&scene);
+    assert_eq!((lit.passes, lit.draws, lit.created_objects), (unlit.passes, unlit.draws, 0));
+    assert!(lit.uploaded_bytes < 1024, "{lit:?}");
+
+    scene.lighting.set_hour(10.0);
+    (scene.lighting.bounce, scene.lighting.bloom) = (Some(Bounce::default()), Some(Bloom::default()));
+    let all = steady(&scene);
+    assert!(all.passes > lit.passes && all.created_objects == 0 && all.uploaded_bytes < 1024, "{all:?}");
+    lights.into_iter().for_each(|light| _ = scene.remove(light));
+    scene.lighting = Default::default();
+    let off = steady(&scene);
+    assert!(off.passes == unlit.passes && off.gpu_bytes <= lit.gpu_bytes, "{off:?}, {lit:?}");
+}
+
+#[test]
+fn a_map_of_flat_facets_is_read_with_green_up() {
+    let mut scene = stage();
+    scene.debug = Some(DebugView::Normals);
+    let image = plain(&mut scene, 32, 64, Color::WHITE);
+    // A box's top with a diagonal groove, its front, and the noise of a lossy format.
+    let facets = Image::from_fn(32, 64, |x, y| {
+        let red = 127 + (x * 7 + y * 3) as u8 % 3;
+        if y >= 32 || x == y { Color::rgb(red, 0, 128) } else { Color::rgb(red, 128, 255) }
+    });
+    scene.set_map(image, Map::Normal(Green::Detect), facets).unwrap();
+    scene.add(Sprite::ground(image).at(16.0, 32.0));
+    assert_eq!(shoot(&scene).get(16, 48).g, 255);
+}

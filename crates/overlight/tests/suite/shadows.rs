@@ -198,8 +198,22 @@ fn under_the_sun_a_sprite_casts_its_own_shape() {
     let mut scene = dark_stage();
     (scene.debug, scene.lighting.sun) = (Some(DebugView::Shadows), white_sun(2.0 * FRAC_PI_4));
     let frame = scene.add(masked(60, 60, Color::RED, |x, y| !within(x, y, [10, 10, 20, 20])));
-    scene.add(Sprite::upright(frame).at(130.0, 100.0));
-    assert_pixels(&shoot(&scene), 2, |x, y| match () {
+    let sprite = scene.add(Sprite::upright(frame).at(130.0, 100.0));
+    let picture = shoot(&scene);
+
+    // A user's shader that cuts the same hole casts the same shadow.
+    let cutter = Shader::new(
+        "hole.wgsl",
+        "#import overlight::surface::{Fragment, Surface, surface_of}
+        fn surface(fragment: Fragment) -> Surface {
+            return surface_of(fragment.color * f32(any(abs(fragment.texel - 20.0) > vec2f(10.0))));
+        }",
+    );
+    let cutter = Technique::MASKED.shader(scene.add(cutter));
+    (scene[sprite].image, scene[sprite].material) =
+        (plain(&mut scene, 60, 60, Color::RED), Some(scene.add(Material::new(cutter))));
+    assert_same(&shoot(&scene), &picture, 2);
+    assert_pixels(&picture, 2, |x, y| match () {
         () if within(x, y, [112, 132, 16, 16]) || !within(x, y, [98, 98, 64, 64]) => Some(Color::WHITE),
         () => (within(x, y, [102, 102, 56, 56]) && !within(x, y, [108, 128, 24, 24])).then_some(Color::BLACK),
     });

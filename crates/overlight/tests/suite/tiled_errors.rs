@@ -58,6 +58,8 @@ fn an_error_names_the_file_the_place_and_the_cause() {
     }
     let json = r#"{"orientation": "orthogonal", "tilewidth": 8, "tileheight": 8, "layers": [{"type": "group", "layers": [{"type": "tilelayer", "opacity": "x"}]}]}"#;
     assert_refused(files(), "map.tmj", json.into(), "map.tmj, at layers[0].layers[0]: layer: `opacity` is `x`");
+    assert_refused(files(), "map.tmj", " ".into(), "map.tmj: it is empty");
+    assert_refused(files(), "map.tmj", format!("// A level\n{json}"), "map.tmj: it starts with '/', so it is neither");
     assert_refused(files(), "map.tmj", json[..40].into(), "map.tmj, line 1: the JSON is broken");
     assert_refused(
         files(),

@@ -88,3 +88,18 @@ fn a_map_named_like_its_image_is_found() {
         assert_close(shoot(&scene).get(16, 16), Color::rgb(218, 128, 218), 1);
     }
 }
+
+#[test]
+fn a_property_names_a_normal_map() {
+    let leaning = Color::rgb(128, 218, 218);
+    let text = r#"{"orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 32, "tileheight": 32,
+        "tilesets": [{"firstgid": 1, "tilewidth": 32, "tileheight": 32, "image": "sheet.png"}],
+        "layers": [{"type": "tilelayer", "width": 1, "height": 1, "data": [2.0],
+            "properties": [{"name": "normal_map", "type": "file", "value": "maps/bumps.png"}]}]}"#;
+    let files = files().with("maps/bumps.png", png(&Image::filled(96, 64, leaning)));
+    let mut scene = import(files, "map.tmj", text).unwrap().scene;
+    scene.camera.show_from(Vec2::ZERO, UVec2::splat(SIZE));
+    scene.debug = Some(overlight::DebugView::Normals);
+    // Green is up in the file, and the world's y is down.
+    assert_close(shoot(&scene).get(16, 16), Color::rgb(128, 37, 218), 1);
+}
