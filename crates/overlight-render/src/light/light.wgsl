@@ -188,12 +188,14 @@ fn sun_share(receiver: Receiver) -> f32 {
         above += select(vec2f(), vec2f(gap, 1.0), gap > 0.0);
         arm = transform(GOLDEN_TURN, arm);
     }
-    let radius = min(above.x / max(above.y, 1.0) * spread, widest) * lighting.sun_placing.zw;
-    for (var tap = 1.0; tap < 16.0; tap += 1.0) {
-        share += textureSampleCompareLevel(sun_map, sun_sampler, uv + arm * sqrt(tap / 15.0) * radius, depth);
-        arm = transform(GOLDEN_TURN, arm);
+    if above.y > 0.0 {
+        let radius = min(above.x / above.y * spread, widest) * lighting.sun_placing.zw;
+        for (var tap = 1.0; tap < 16.0; tap += 1.0) {
+            share += textureSampleCompareLevel(sun_map, sun_sampler, uv + arm * sqrt(tap / 15.0) * radius, depth);
+            arm = transform(GOLDEN_TURN, arm);
+        }
+        share /= 16.0;
     }
-    share /= 16.0;
 #endif
     return select(1.0, share, is_on_map(uv));
 }

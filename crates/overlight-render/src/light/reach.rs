@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{IVec2, Vec2, ivec2};
+use glam::{IVec2, Vec2, Vec3A, ivec2};
 
 use super::casters::{Caster, Lamp, Weight};
 
@@ -141,6 +141,8 @@ impl Tracer {
         let half = cells.side * (0.5 + 1.0 / 16.0);
         let first_middle = (cells.min.as_vec2() + 0.5) * cells.side - lamp.position.truncate();
         let (size, rows) = (cells.size(), cells.rows_of(lamp).collect::<Vec<_>>());
+        let lit: Vec<_> =
+            rows.iter().map(|(_, lit)| [lit.start, lit.end - 1].map(|end| (end - cells.min.x) as f32)).collect();
         self.wedges.clear();
         self.wedges.extend(casters.iter().map(|caster| Wedge::of(caster, half)));
         self.heads.clear();
@@ -148,22 +150,20 @@ impl Tracer {
         self.links.clear();
 
         for (index, wedge) in (0..).zip(&self.wedges) {
-            // Each bound, as `start + per_column * column + per_row * row >= 0`.
-            let bounds = wedge.bounds.map(|plane| {
-                (plane.depth(first_middle), plane.normal * cells.side, (plane.normal.x * cells.side).recip())
-            });
-            for (row, (_, lit)) in rows.iter().enumerate() {
-                let (mut first, mut last) = ((lit.start - cells.min.x) as f32, (lit.end - 1 - cells.min.x) as f32);
-                for (start, step, per_depth) in bounds {
-                    let depth = start + step.y * row as f32;
-                    match step.x {
-                        1e-6.. => first = first.max(-depth * per_depth),
-                        ..=-1e-6 => last = last.min(-depth * per_depth),
-                        _ if depth < 0.0 => last = -1.0,
-                        _ => {}
-                    }
+            // Where each bound crosses the first row, and how that moves from row to row, in columns.
+            let across = Vec3A::from(wedge.bounds.map(|plane| plane.normal.x * cells.side));
+            let across = Vec3A::select(across.abs().cmplt(Vec3A::splat(1e-6)), Vec3A::splat(1e-6), across);
+            let start = -Vec3A::from(wedge.bounds.map(|plane| plane.depth(first_middle))) / across;
+            let step = -Vec3A::from(wedge.bounds.map(|plane| plane.normal.y * cells.side)) / across;
+            let is_left_bound = across.cmpgt(Vec3A::ZERO);
+            for (row, &[left, right]) in lit.iter().enumerate() {
+                let crossings = start + step * row as f32;
+                let first = Vec3A::select(is_left_bound, crossings, Vec3A::NEG_INFINITY).max_element().max(left);
+                let last = Vec3A::select(is_left_bound, Vec3A::INFINITY, crossings).min_element().min(right);
+                if first > last {
+                    continue;
                 }
-                for column in floor(-first).saturating_neg()..=floor(last) {
+                for column in -floor(-first)..floor(last) + 1 {
                     let head = &mut self.heads[row * size.x as usize + column as usize];
                     self.links.push((index, std::mem::replace(head, self.links.len() as u32)));
                 }

@@ -37,7 +37,7 @@ impl Edge {
     }
 
     fn bounds(self) -> Rect {
-        Rect::around([self.from, self.to]).grown(1e-3)
+        Rect { min: self.from.min(self.to), max: self.from.max(self.to) }.grown(1e-3)
     }
 }
 
@@ -177,8 +177,8 @@ impl Index {
             let placement = &self.placements[own as usize];
             let edge = *placement.edges.get(edge as usize)?;
             // An edge in several buckets counts in the first that it shares with the area.
-            let is_first = bucket.is_none_or(|bucket| bucket == bucket_of(edge.bounds().min.max(area.min)));
-            (is_first && edge.bounds().overlaps(area)).then_some((placement, edge))
+            let is_first = |bucket| bucket == bucket_of(edge.bounds().min.max(area.min));
+            (edge.bounds().overlaps(area) && bucket.is_none_or(is_first)).then_some((placement, edge))
         })
     }
 
