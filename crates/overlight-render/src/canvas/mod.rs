@@ -151,10 +151,10 @@ impl CanvasCache {
         }
         self.runs = runs;
         self.settings.assign(&canvas.settings().iter().map(SettingRecord::of).collect::<Vec<_>>());
-        self.strokes.assign(&lists.strokes);
-        self.slots.assign(&lists.slots);
-        self.words.assign(&lists.words);
-        self.indices.assign(&lists.indices);
+        self.strokes.exchange(&mut lists.strokes);
+        self.slots.exchange(&mut lists.slots);
+        self.words.exchange(&mut lists.words);
+        self.indices.exchange(&mut lists.indices);
     }
 
     /// Returns the bind group and the index buffer.

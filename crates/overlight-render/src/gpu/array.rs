@@ -71,11 +71,28 @@ impl<T: Pod> GpuArray<T> {
 
     /// Replaces all items. Blocks that stay the same are not sent again.
     pub fn assign(&mut self, items: &[T]) {
+        self.mark_differences(items);
+        self.items.clear();
+        self.items.extend_from_slice(items);
+    }
+
+    /// Like [`Self::assign`] without the copy. `items` is left with the old ones.
+    pub fn exchange(&mut self, items: &mut Vec<T>) {
+        self.mark_differences(items);
+        std::mem::swap(&mut self.items, items);
+    }
+
+    fn mark_differences(&mut self, items: &[T]) {
+        // Long stretches that are the same take one comparison.
+        const BLOCKS: usize = 32;
+        let differ = |old: &[T], new: &[T]| bytemuck::cast_slice::<T, u8>(old) != bytemuck::cast_slice::<T, u8>(new);
         self.resize(items.len());
-        for ((old, new), changed) in self.items.chunks_mut(BLOCK).zip(items.chunks(BLOCK)).zip(&mut self.changed) {
-            if *changed || bytemuck::cast_slice::<T, u8>(old) != bytemuck::cast_slice::<T, u8>(new) {
-                old.copy_from_slice(new);
-                *changed = true;
+        let stretches = self.items.chunks(BLOCKS * BLOCK).zip(items.chunks(BLOCKS * BLOCK));
+        for ((old, new), changed) in stretches.zip(self.changed.chunks_mut(BLOCKS)) {
+            if differ(old, new) {
+                for ((old, new), changed) in old.chunks(BLOCK).zip(new.chunks(BLOCK)).zip(changed) {
+                    *changed = *changed || differ(old, new);
+                }
             }
         }
     }
