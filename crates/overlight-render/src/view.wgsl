@@ -83,3 +83,7 @@ fn anchor_steps(nearness: f32, height: f32, zone: u32) -> f32 {
 fn clip_of(pixel: vec2f, steps: f32) -> vec4f {
     return vec4f((pixel / view.size_px * 2.0 - 1.0) * vec2f(1.0, -1.0), steps / STEPS, 1.0);
 }
+
+fn perp_dot(a: vec2f, b: vec2f) -> f32 {
+    return a.x * b.y - a.y * b.x;
+}

@@ -81,12 +81,14 @@ impl Builder<'_> {
         self.clearings.push(BRIDGE.grown(28.0));
     }
 
-    /// `front` is the middle of the box's front edge.
-    fn block(&mut self, image: ImageId, front: Vec2, size: Vec3) {
+    /// `front` is the middle of the box's front edge. Returns its footprint.
+    fn block(&mut self, image: ImageId, front: Vec2, size: Vec3) -> Rect {
         let middle = front - vec2(0.0, size.y / 2.0);
+        let footprint = around(middle, size.truncate());
         self.scene.add(Sprite::block(image, size).at(middle.x, middle.y));
-        self.solids.push(around(middle, size.truncate()));
-        self.clearings.push(around(middle, size.truncate()).grown(10.0));
+        self.solids.push(footprint);
+        self.clearings.push(footprint.grown(10.0));
+        footprint
     }
 
     fn buildings(&mut self) -> overlight::Result<()> {
@@ -95,16 +97,15 @@ impl Builder<'_> {
             let windows = paint::flames(&art, art.size().y - buildings::WALL_HEIGHT as u32 + 4);
             let house = self.scene.add(art);
             self.scene.set_map(house, Map::Emissive, windows)?;
-            self.block(house, front, size.extend(f32::INFINITY));
-            self.scene.add(Blocker::rect(around(front - vec2(0.0, size.y / 2.0), size)).height(44.0));
+            let footprint = self.block(house, front, size.extend(f32::INFINITY));
+            self.scene.add(Blocker::rect(footprint).height(44.0));
         }
         let (front, width) = plan::RUIN;
         let (ruin, size) = (self.scene.add(buildings::ruin(width)), ivec2(width, buildings::RUIN_DEPTH).as_vec2());
         self.scene.add_bumps(ruin, Bumps::Brightness(2.0))?;
-        self.block(ruin, front, size.extend(buildings::RUIN_HEIGHT as f32));
-        let wall = Blocker::rect(around(front - vec2(0.0, size.y / 2.0), size));
+        let footprint = self.block(ruin, front, size.extend(buildings::RUIN_HEIGHT as f32));
         // With no height it leaves the sun to the art, whose arches let light through.
-        self.scene.add(wall);
+        self.scene.add(Blocker::rect(footprint));
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 // Moves the corners of art to where they belong in the maps that light is read from.
 
-#import overlight::view::{ZONE_FLOOR, ZONE_STANDING, ZONE_OVERHEAD}
+#import overlight::view::{perp_dot, ZONE_FLOOR, ZONE_STANDING, ZONE_OVERHEAD}
 #import overlight::light::lighting
 #import overlight::place::{Footing, styles, zone_of, BODY_SHIFT, BODY_BLOCK, BODY_CARD, CASTS_NO_SHADOW, PIECE_SHEET}
 
@@ -15,10 +15,6 @@ fn casts(flags: u32) -> bool {
     return (flags & CASTS_NO_SHADOW) == 0u && zone_of(flags) != ZONE_FLOOR;
 }
 
-fn turn(a: vec2f, b: vec2f) -> f32 {
-    return a.x * b.y - a.y * b.x;
-}
-
 // A block's picture stands across its footprint, between the corners that the sun grazes. This is from its middle to
 // the right one of them, and then how much further its top reaches for the block's depth.
 fn across_block(style: u32, face: f32, half_width: f32) -> vec4f {
@@ -26,10 +22,10 @@ fn across_block(style: u32, face: f32, half_width: f32) -> vec4f {
     let right = vec2f(half_width, face - styles[style].slopes.y * (half_width - apex.x));
     let front = select(vec2f(-half_width, face), apex, any(styles[style].slopes != vec2f()));
     let sides = mat2x2f(right + front, right - front) * 0.5;
-    let widths = vec2f(turn(lighting.sun_slant, sides[0]), turn(lighting.sun_slant, sides[1]));
+    let widths = vec2f(perp_dot(lighting.sun_slant, sides[0]), perp_dot(lighting.sun_slant, sides[1]));
     // It swings smoothly from one diagonal to the other.
     let corner = sides * clamp(3.0 * widths / max(abs(widths.yx), vec2f(1e-6)), vec2f(-1.0), vec2f(1.0));
-    let beyond = abs(turn(sides[0], sides[1])) / max(abs(turn(lighting.sun_slant, corner)), 1e-6);
+    let beyond = abs(perp_dot(sides[0], sides[1])) / max(abs(perp_dot(lighting.sun_slant, corner)), 1e-6);
     return vec4f(select(corner, -corner, corner.x < 0.0), lighting.sun_slant * beyond);
 }
 

@@ -193,7 +193,7 @@ impl LightGrid {
         if words > GpuArray::<u32>::most(context) || caster_count > limit {
             context.report(RenderError::TooMany { what: "edges of shadows", limit });
             lists.resize(count + 1, 0);
-            return self.lists.assign(lists);
+            return self.lists.exchange(lists);
         }
         lists.push(count as u32 + 1);
         for (cell, end) in ends.iter_mut().enumerate() {
@@ -227,8 +227,8 @@ impl LightGrid {
             }
             casters.extend(shadows.casters.iter().map(Caster::record));
         }
-        self.lists.assign(lists);
-        self.casters.assign(&casters);
+        self.lists.exchange(lists);
+        self.casters.exchange(&mut casters);
     }
 }
 

@@ -2,7 +2,7 @@
 
 // All light that falls on a point. Nothing here takes a derivative, so any kind of shader can call it.
 
-#import overlight::view::{view, transform}
+#import overlight::view::{view, transform, perp_dot}
 #import overlight::atlas::{pictures, window_of, linear, is_inside}
 #import overlight::color::linear_from_srgb
 #import overlight::ground_map::{map_uv, is_on_map, depth_of_height, HIGHEST_CASTER}
@@ -103,7 +103,7 @@ fn with_light(before: Sum, receiver: Receiver, color: vec3f, direction: vec3f, s
 fn shape_of(index: u32, at: vec2f) -> vec3f {
     let aim = lights[index].aim;
     let cone = lights[index].cone;
-    let turned = vec2f(dot(at, aim), aim.x * at.y - aim.y * at.x);
+    let turned = vec2f(dot(at, aim), perp_dot(aim, at));
     var through = vec3f(smoothstep(0.0, 1.0, turned.x * inverseSqrt(max(dot(at, at), 1e-8)) * cone.x + cone.y));
     let cookie = lights[index].cookie;
     if cookie != 0xffffffffu {

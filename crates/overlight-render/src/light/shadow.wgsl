@@ -3,6 +3,8 @@
 // Shadows of point lights are exact: a pixel tests its ray against the few edges that its cell lists. There is no
 // shadow map, and so no resolution, no bias and no acne. `casters.rs` says which edges count at which heights.
 
+#import overlight::view::perp_dot
+
 struct Caster {
     ends: vec4f,
     heights: vec4f,
@@ -26,7 +28,7 @@ fn shade_of(entry: u32, at: vec2f, distance: f32, rise: vec3f, blurs: vec2f) -> 
     let softness = blurs.x;
     let blur = blurs.y;
 
-    let inside = vec2f(ends.x * at.y - ends.y * at.x, at.x * ends.w - at.y * ends.z);
+    let inside = vec2f(perp_dot(ends.xy, at), perp_dot(at, ends.zw));
     let width = min(vec2f(softness), 0.5 * distances) * max(distance - distances, vec2f()) + blur * distances;
     let sides = smoothstep(vec2f(-1.0), vec2f(1.0), inside / width);
     // Where the ray crosses the caster, or passes its nearer end, as a share of the way.
