@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, io::Write, path::Path};
 
 use overlight::{
-    FileSystem, Imported,
+    FileSystem, Imported, Solid,
     level::{Content, GridShape},
     prelude::*,
 };
@@ -12,7 +12,10 @@ pub fn run(file: &Path) -> anyhow::Result<()> {
     let Imported { scene, notes } = overlight::import(&FileSystem, file)?;
     let (level, mut out) = (scene.level(), std::io::stdout().lock());
     let (size, cell) = (level.frame().size(), level.grid.cell_size);
-    write!(out, "{}: {}x{} px", file.display(), size.x, size.y)?;
+    match scene.camera.orbit {
+        Some(_) => write!(out, "{}: {}", file.display(), solids(&scene))?,
+        None => write!(out, "{}: {}x{} px", file.display(), size.x, size.y)?,
+    }
     if !level.layers.is_empty() {
         let shape = match level.grid.shape {
             GridShape::Orthogonal { skew: Vec2::ZERO, .. } => "orthogonal",
@@ -43,6 +46,32 @@ pub fn run(file: &Path) -> anyhow::Result<()> {
         writeln!(out, "note: {note}")?;
     }
     Ok(())
+}
+
+fn solids(scene: &Scene) -> String {
+    let [wide, deep, high] =
+        scene.bounds_of_models().size().max(Vec3::ZERO).to_array().map(|side| (side * 100.0).round() / 100.0);
+    let mut lines = vec![format!("{} models, {wide} wide, {deep} deep and {high} high", scene.models().len())];
+    for (solid, uses) in tally(scene.models().iter().map(|(_, model)| model.solid)) {
+        match solid {
+            Solid::Voxels(voxels) => lines.push(format!("{} voxels", scene[voxels].count())),
+            Solid::Mesh(mesh) => {
+                let parts = scene[mesh].parts();
+                let triangles: usize = parts.iter().map(|part| part.indices.len() / 3).sum();
+                lines.push(format!("mesh: {triangles} triangles in {} coats, shown {uses} times", parts.len()));
+                if let Some(rig) = scene[mesh].rig() {
+                    lines.push(format!(
+                        "  bones: {}",
+                        rig.bones.iter().map(|bone| &*bone.name).collect::<Vec<_>>().join(", ")
+                    ));
+                    lines.extend(
+                        rig.animations.iter().map(|it| format!("  animation `{}`: {:.2} s", it.name, it.seconds)),
+                    );
+                }
+            }
+        }
+    }
+    lines.join("\n")
 }
 
 fn content(layer: &Layer) -> String {

@@ -8,6 +8,7 @@ mod output;
 mod random;
 mod render;
 mod showcase;
+mod solids;
 mod stage;
 mod view;
 

@@ -26,7 +26,7 @@ pub enum Command {
     Render(RenderOptions),
     /// Load a level without a GPU, and print what it holds or what is wrong with it
     Check {
-        /// A Tiled map or an image
+        /// A Tiled map, a MagicaVoxel or glTF file, or an image
         file: PathBuf,
     },
     /// Time a workload, or all of them, and print one line of JSON for each
@@ -35,17 +35,23 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct StageOptions {
-    /// A Tiled map or an image
+    /// A Tiled map, a MagicaVoxel or glTF file, or an image
     pub file: PathBuf,
-    /// Stand the built-in hero with its feet at this pixel of the whole-level picture
-    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
-    pub hero: Option<Vec2>,
+    /// Stand the built-in hero with its feet at this pixel of the whole-level picture, or at this point of a 3D file
+    #[arg(long, value_name = "X,Y[,Z]", value_parser = spot, allow_hyphen_values = true)]
+    pub hero: Option<Spot>,
     /// The colour of the hero's silhouette
     #[arg(long, value_name = "#RRGGBB", default_value = "#66ccff", value_parser = Color::from_str)]
     pub silhouette: Color,
     /// Give the hero a torch
     #[arg(long)]
     pub torch: bool,
+    /// Open whatever hides the hero, as a 3D file always does
+    #[arg(long)]
+    pub cutaway: bool,
+    /// Look at a 3D file from this direction, in degrees
+    #[arg(long, value_name = "YAW,PITCH", value_parser = angles, allow_hyphen_values = true)]
+    pub orbit: Option<Vec2>,
     /// Make blockers from a collision layer, or from some of its tiles; may repeat
     #[arg(long, value_name = "LAYER[:GID,...]", value_parser = blockers)]
     pub blockers: Vec<BlockerLayer>,
@@ -58,7 +64,7 @@ pub struct StageOptions {
     /// The size of the view, in pixels
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<UVec2>,
-    /// How many pixels one of the level's takes
+    /// How many pixels one of the level's takes; for a 3D file, how much nearer to look
     #[arg(long, value_name = "N", value_parser = zoom)]
     pub zoom: Option<f32>,
     /// Run the clock this long first
@@ -132,11 +138,25 @@ fn numbers<T: FromStr, const N: usize>(text: &str, separators: &[char]) -> Optio
     text.split(separators).map(|word| word.trim().parse().ok()).collect::<Option<Vec<T>>>()?.try_into().ok()
 }
 
-fn point(text: &str) -> Result<Vec2, &'static str> {
-    numbers(text, &[','])
-        .map(Vec2::from_array)
-        .filter(|point| point.is_finite())
-        .ok_or("write two numbers, such as 320,200")
+#[derive(Clone, Copy)]
+pub enum Spot {
+    Pixel(Vec2),
+    Point([f32; 3]),
+}
+
+fn spot(text: &str) -> Result<Spot, &'static str> {
+    let pixel = numbers(text, &[',']).map(Vec2::from_array).filter(|pixel| pixel.is_finite());
+    let point = numbers(text, &[',']).filter(|&point| Vec3::from(point).is_finite());
+    pixel
+        .map(Spot::Pixel)
+        .or(point.map(Spot::Point))
+        .ok_or("write two numbers, such as 320,200, or three for a 3D file")
+}
+
+fn angles(text: &str) -> Result<Vec2, &'static str> {
+    let angles =
+        numbers(text, &[',']).map(Vec2::from_array).filter(|it| it.x.is_finite() && (1.0..=90.0).contains(&it.y));
+    angles.map(|degrees| degrees.map(f32::to_radians)).ok_or("write a yaw and a pitch from 1 to 90, such as -35,45")
 }
 
 fn size(text: &str) -> Result<UVec2, &'static str> {

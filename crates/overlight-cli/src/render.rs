@@ -25,23 +25,16 @@ pub fn run(options: &RenderOptions) -> anyhow::Result<()> {
         path.canonicalize().is_ok_and(|output| options.stage.file.canonicalize().is_ok_and(|input| input == output));
     ensure!(!is_input, "cannot write {}: it is the file that is being drawn", path.display());
 
-    ensure!(options.stage.hero.is_some() || !options.stage.torch, "--torch needs a hero to carry it; add --hero X,Y");
-    let Stage { mut scene, frame, hero } = Stage::load(&options.stage)?;
-    let zoom = options.stage.zoom.unwrap_or(1.0);
-    let area = match (options.crop, options.stage.size) {
-        (Some(crop), _) => crop.moved(frame.min),
-        (None, Some(size)) => {
-            let middle =
-                hero.map_or(frame.center(), |hero| scene.camera.projection.project(scene[hero.sprite].position));
-            Rect::at((middle - size.as_vec2() / zoom / 2.0).floor(), size.as_vec2() / zoom)
-        }
-        (None, None) => frame,
+    for (is_given, name) in [(options.stage.torch, "--torch"), (options.stage.cutaway, "--cutaway")] {
+        ensure!(options.stage.hero.is_some() || !is_given, "{name} needs a hero; add --hero X,Y");
+    }
+    let mut stage = Stage::load(&options.stage)?;
+    let size = match stage.scene.camera.orbit {
+        Some(_) if options.crop.is_some() => bail!("{file}: --crop is for 2D levels; use --size and --zoom"),
+        Some(_) => options.stage.size.unwrap_or(Window::default().size),
+        None => frame_level(&mut stage, options)?,
     };
-    ensure!(!area.is_empty(), "{file}: the level is 0 pixels wide or high, so there is nothing to draw");
-    let size = (area.size() * zoom).round().as_uvec2().max(UVec2::ONE);
-    (scene.camera.zoom, scene.camera.parallax) = (zoom, false);
-    scene.camera.pixel_perfect = zoom.fract() == 0.0;
-    scene.camera.show_from(area.min, size);
+    let mut scene = stage.scene;
 
     let mut headless = Headless::new()?;
     let mut draw =
@@ -65,4 +58,25 @@ pub fn run(options: &RenderOptions) -> anyhow::Result<()> {
         }
         Ok(())
     })
+}
+
+/// Points a 2D camera at what is asked for, and returns the size of its picture.
+fn frame_level(stage: &mut Stage, options: &RenderOptions) -> anyhow::Result<UVec2> {
+    let (&mut Stage { ref mut scene, frame, hero }, file) = (stage, options.stage.file.display());
+    let zoom = options.stage.zoom.unwrap_or(1.0);
+    let area = match (options.crop, options.stage.size) {
+        (Some(crop), _) => crop.moved(frame.min),
+        (None, Some(size)) => {
+            let middle =
+                hero.map_or(frame.center(), |hero| scene.camera.projection.project(scene[hero.sprite].position));
+            Rect::at((middle - size.as_vec2() / zoom / 2.0).floor(), size.as_vec2() / zoom)
+        }
+        (None, None) => frame,
+    };
+    ensure!(!area.is_empty(), "{file}: the level is 0 pixels wide or high, so there is nothing to draw");
+    let size = (area.size() * zoom).round().as_uvec2().max(UVec2::ONE);
+    (scene.camera.zoom, scene.camera.parallax) = (zoom, false);
+    scene.camera.pixel_perfect = zoom.fract() == 0.0;
+    scene.camera.show_from(area.min, size);
+    Ok(size)
 }

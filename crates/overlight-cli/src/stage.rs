@@ -1,11 +1,12 @@
 //! Sets a level up as the options that `view` and `render` share ask.
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use overlight::prelude::*;
 
 use crate::{
     hero::Hero,
-    options::{BlockerLayer, StageOptions},
+    options::{BlockerLayer, Spot, StageOptions},
+    solids,
 };
 
 pub struct Stage {
@@ -44,9 +45,23 @@ impl Stage {
         scene.debug = options.debug;
 
         let mut stage = Self { frame: scene.level().frame(), scene, hero: None };
-        if let Some(pixel) = options.hero {
-            stage.add_hero(options, stage.scene.camera.projection.unproject(stage.frame.min + pixel));
+        let (file, camera) = (options.file.display(), &mut stage.scene.camera);
+        if let Some(angles) = options.orbit {
+            let orbit =
+                camera.orbit.as_mut().with_context(|| format!("{file}: --orbit is for a voxel or glTF file"))?;
+            (orbit.yaw, orbit.pitch) = angles.into();
         }
+        let position = match (options.hero, camera.orbit) {
+            (None, _) => None,
+            (Some(Spot::Pixel(pixel)), None) => Some(camera.projection.unproject(stage.frame.min + pixel)),
+            (Some(Spot::Point(point)), Some(_)) => Some(solids::from_file_axes(&options.file, point)),
+            (_, None) => bail!("{file}: a 2D level needs --hero X,Y"),
+            (_, Some(_)) => bail!("{file}: a 3D file needs --hero X,Y,Z"),
+        };
+        if let Some(position) = position {
+            stage.add_hero(options, position);
+        }
+        stage.aim(options);
         stage.scene.advance(options.time);
         Ok(stage)
     }
@@ -56,6 +71,22 @@ impl Stage {
         if options.torch {
             self.scene.add(hero.torch());
         }
+        if options.cutaway || self.scene.camera.orbit.is_some() {
+            self.scene.camera.cut_away(hero.sprite);
+        }
         hero
+    }
+
+    /// Puts a 3D camera on the hero, or else on the whole file.
+    pub fn aim(&mut self, options: &StageOptions) {
+        let (size, bounds) = (options.size.unwrap_or(Window::default().size), self.scene.bounds_of_models());
+        let camera = &mut self.scene.camera;
+        let Some(orbit) = camera.orbit.filter(|_| !bounds.is_empty()) else { return };
+        camera.show_all(bounds, orbit, size);
+        if let Some(hero) = self.hero {
+            camera.zoom = size.y as f32 / 10.0 / hero.height();
+            camera.follow(hero.sprite).offset.z = hero.height() / 2.0;
+        }
+        camera.zoom *= options.zoom.unwrap_or(1.0);
     }
 }

@@ -2,29 +2,56 @@
 
 use overlight::prelude::*;
 
-use crate::{hero::Hero, options::StageOptions, stage::Stage};
+use crate::{hero::Hero, options::StageOptions, solids, stage::Stage};
 
 pub fn run(options: &StageOptions) -> anyhow::Result<()> {
     let mut stage = Stage::load(options)?;
     let hero = stage.hero.unwrap_or_else(|| stage.add_hero(options, starting_point(&stage)));
+    stage.aim(options);
     let mut scene = stage.scene;
     scene.level_mut().layers.iter_mut().filter(|layer| layer.collision).for_each(|layer| layer.visible = false);
-    scene.background = scene.level().background.unwrap_or(Color::BLACK);
-    scene.camera.zoom = options.zoom.unwrap_or(if hero.scale > 1.0 { 1.0 } else { 3.0 });
-    scene.camera.follow(hero.sprite).offset = vec3(0.0, 0.0, 12.0 * hero.scale);
+    let keys = if scene.camera.orbit.is_some() {
+        scene.background = Color::hex(0x20242e);
+        "arrows walk, Ctrl passes walls, Q E R F turn, O changes the lens, wheel zooms"
+    } else {
+        scene.background = scene.level().background.unwrap_or(Color::BLACK);
+        scene.camera.zoom = options.zoom.unwrap_or(if hero.scale > 1.0 { 1.0 } else { 3.0 });
+        scene.camera.follow(hero.sprite).offset = vec3(0.0, 0.0, hero.height() / 2.0);
+        "arrows walk, Shift runs, Ctrl passes walls, wheel zooms"
+    };
 
     let name = options.file.file_name().unwrap_or_default().to_string_lossy();
-    let title = format!("{name} - arrows walk, Shift runs, Ctrl passes walls, wheel zooms - overlight");
+    let title = format!("{name} - {keys} - overlight");
     let window = Window { title, size: options.size.unwrap_or(Window::default().size), ..Window::default() };
+    let mut controls = Controls::default();
     Ok(window.run(scene, |scene, frame| {
         hero.steer(scene, frame);
-        zoom_and_quit(scene, frame);
+        controls.apply(scene, frame);
     })?)
 }
 
 /// The controls that every window has.
-pub fn zoom_and_quit(scene: &mut Scene, frame: &mut Frame) {
-    let notches = frame.scroll + f32::from(frame.pressed(Key::Equal)) - f32::from(frame.pressed(Key::Minus));
+#[derive(Default)]
+pub struct Controls {
+    last_pointer: Option<Vec2>,
+}
+
+impl Controls {
+    pub fn apply(&mut self, scene: &mut Scene, frame: &mut Frame) {
+        let notches = frame.scroll + f32::from(frame.pressed(Key::Equal)) - f32::from(frame.pressed(Key::Minus));
+        let last = std::mem::replace(&mut self.last_pointer, frame.pointer).filter(|_| frame.held(Button::Right));
+        let dragged = frame.pointer.zip(last).map_or(Vec2::ZERO, |(now, last)| (now - last) / frame.scale_factor);
+        match scene.camera.orbit {
+            Some(_) => solids::steer_camera(&mut scene.camera, frame, dragged, notches),
+            None => zoom_by(scene, notches),
+        }
+        if frame.pressed(Key::Escape) {
+            frame.quit();
+        }
+    }
+}
+
+fn zoom_by(scene: &mut Scene, notches: f32) {
     let zoom = &mut scene.camera.zoom;
     if notches > 0.0 {
         *zoom = if *zoom < 1.0 { (*zoom * 2.0).min(1.0) } else { (zoom.floor() + 1.0).min(16.0) };
@@ -32,14 +59,14 @@ pub fn zoom_and_quit(scene: &mut Scene, frame: &mut Frame) {
         *zoom = if *zoom > 1.0 { zoom.ceil() - 1.0 } else { (*zoom / 2.0).max(1.0 / 16.0) };
     }
     scene.camera.pixel_perfect = zoom.fract() == 0.0;
-    if frame.pressed(Key::Escape) {
-        frame.quit();
-    }
 }
 
 /// An object that marks the start, or else the nearest place to the middle with room to walk about.
 fn starting_point(stage: &Stage) -> Vec3 {
     let (scene, grid) = (&stage.scene, stage.scene.level().grid);
+    if scene.camera.orbit.is_some() {
+        return solids::starting_point(scene);
+    }
     let marks_start =
         |text: &str| ["start", "spawn", "player", "hero"].iter().any(|word| text.eq_ignore_ascii_case(word));
     if let Some(marker) = scene.level().objects().find(|object| marks_start(&object.name) || marks_start(&object.class))

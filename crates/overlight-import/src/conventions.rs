@@ -56,7 +56,7 @@ impl Settings<'_> {
 
     pub fn posture(&self) -> Result<Posture, String> {
         let stance = self.read("stance", "ground, upright, block or overhead", |value| value.as_str()?.parse().ok())?;
-        Ok(Posture { stance, height: self.length("height")? })
+        Ok(Posture { stance, height: self.length("height")?, cuttable: self.flag("cuttable")? })
     }
 }
 

@@ -1,15 +1,17 @@
-//! Loads levels and images into an overlight scene, from any [`Source`]. Nothing here needs a GPU.
+//! Loads levels, images, voxels and meshes into an overlight scene, from any [`Source`]. Nothing here needs a GPU.
 
 mod conventions;
 mod error;
+mod gltf;
 mod images;
 mod source;
 mod tiled;
+mod vox;
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use overlight_scene::{
-    ImageId, Scene, Shader, ShaderId, Sprite,
+    ImageId, MeshId, Model, Orbit, Scene, Shader, ShaderId, Sprite, Sun, VoxelsId,
     canvas::{Font, FontId},
 };
 
@@ -28,10 +30,11 @@ pub struct Imported {
     pub notes: Vec<String>,
 }
 
-/// Loads a Tiled map (`.tmx`, `.tmj`, `.json`), or an image as a lone sprite, and logs the notes about it.
+/// Loads a Tiled map (`.tmx`, `.tmj`, `.json`), a MagicaVoxel file (`.vox`), a glTF file (`.gltf`, `.glb`), or an image
+/// as a lone sprite, and logs the notes about it. A 3D file gets a sun, and a camera that shows all of it.
 pub fn load(path: impl AsRef<Path>) -> Result<Scene, LoadError> {
     let Imported { scene, notes } = import(&FileSystem, path.as_ref())?;
-    notes.iter().for_each(|note| tracing::warn!("{note}"));
+    log(&notes);
     Ok(scene)
 }
 
@@ -49,9 +52,20 @@ pub fn import(source: &dyn Source, path: impl AsRef<Path>) -> Result<Imported, L
             scene.level_mut().editor_frame = Some(overlight_scene::Rect::at(Default::default(), size));
             Imported { scene, notes: Vec::new() }
         }
+        "vox" => {
+            let (file, mut scene) = (vox::VoxFile::read(source, path)?, Scene::new());
+            let voxels = scene.add(file.whole()?);
+            scene.add(Model::new(voxels));
+            return Ok(in_daylight(scene, file.notes));
+        }
+        "gltf" | "glb" => {
+            let mut scene = Scene::new();
+            let notes = gltf::models(&mut scene, source, path)?;
+            return Ok(in_daylight(scene, notes));
+        }
         _ => {
-            let cause =
-                "this is not a kind of file that overlight opens; give a Tiled map (.tmx, .tmj, .json) or an image";
+            let cause = "this is not a kind of file that overlight opens; give a Tiled map (.tmx, .tmj, .json), a \
+                         MagicaVoxel file (.vox), a glTF file (.gltf, .glb) or an image";
             return Err(LoadError::new(path, cause));
         }
     };
@@ -61,6 +75,22 @@ pub fn import(source: &dyn Source, path: impl AsRef<Path>) -> Result<Imported, L
         scene.camera.position = scene.camera.projection.unproject(frame.center().floor());
     }
     Ok(imported)
+}
+
+/// Seen from the front right, under a sun from the front left.
+fn in_daylight(mut scene: Scene, notes: Vec<String>) -> Imported {
+    let (bounds, orbit) = (scene.bounds_of_models(), Orbit::orthographic(-0.6, 0.62));
+    scene.lighting.sun = Some(Sun { direction: -1.0, intensity: 0.75, ..Sun::default() });
+    scene.lighting.ambient = Some(overlight_scene::Color::hex(0xb0b6c8));
+    scene.camera.orbit = Some(orbit);
+    if !bounds.is_empty() {
+        scene.camera.show_all(bounds, orbit, glam::uvec2(1280, 720));
+    }
+    Imported { scene, notes }
+}
+
+fn log(notes: &[String]) {
+    notes.iter().for_each(|note| tracing::warn!("{note}"));
 }
 
 /// Loads files into a scene.
@@ -73,6 +103,36 @@ pub trait LoadInto {
 
     /// Like [`Self::load_image`], from any source.
     fn load_image_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<ImageId, LoadError>;
+
+    /// Loads a glTF file (`.gltf`, `.glb`) as one mesh, with its images. If it has skins or animations, each of its
+    /// nodes is a bone.
+    fn load_mesh(&mut self, path: impl AsRef<Path>) -> Result<MeshId, LoadError> {
+        self.load_mesh_from(&FileSystem, path)
+    }
+
+    /// Like [`Self::load_mesh`], from any source.
+    fn load_mesh_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<MeshId, LoadError>;
+
+    /// Loads all that shows in a MagicaVoxel file as one grid.
+    fn load_voxels(&mut self, path: impl AsRef<Path>) -> Result<VoxelsId, LoadError> {
+        self.load_voxels_from(&FileSystem, path)
+    }
+
+    /// Like [`Self::load_voxels`], from any source.
+    fn load_voxels_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<VoxelsId, LoadError>;
+
+    /// Loads a MagicaVoxel file as a grid for each outermost object with a name, and one named `""` for the rest. Each
+    /// has its voxels where they are in the whole.
+    fn load_voxel_parts(&mut self, path: impl AsRef<Path>) -> Result<BTreeMap<String, VoxelsId>, LoadError> {
+        self.load_voxel_parts_from(&FileSystem, path)
+    }
+
+    /// Like [`Self::load_voxel_parts`], from any source.
+    fn load_voxel_parts_from(
+        &mut self,
+        source: &dyn Source,
+        path: impl AsRef<Path>,
+    ) -> Result<BTreeMap<String, VoxelsId>, LoadError>;
 
     /// Loads a TrueType or OpenType font.
     fn load_font(&mut self, path: impl AsRef<Path>) -> Result<FontId, LoadError> {
@@ -92,6 +152,28 @@ pub trait LoadInto {
 }
 
 impl LoadInto for Scene {
+    fn load_mesh_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<MeshId, LoadError> {
+        let (mesh, notes) = gltf::mesh(self, source, path.as_ref())?;
+        log(&notes);
+        Ok(self.add(mesh))
+    }
+
+    fn load_voxels_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<VoxelsId, LoadError> {
+        let file = vox::VoxFile::read(source, path.as_ref())?;
+        log(&file.notes);
+        Ok(self.add(file.whole()?))
+    }
+
+    fn load_voxel_parts_from(
+        &mut self,
+        source: &dyn Source,
+        path: impl AsRef<Path>,
+    ) -> Result<BTreeMap<String, VoxelsId>, LoadError> {
+        let file = vox::VoxFile::read(source, path.as_ref())?;
+        log(&file.notes);
+        Ok(file.parts()?.into_iter().map(|(name, voxels)| (name, self.add(voxels))).collect())
+    }
+
     fn load_font_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<FontId, LoadError> {
         let path = path.as_ref();
         Ok(self.add(Font::new(source::read(source, path)?.into_owned()).map_err(|cause| LoadError::new(path, cause))?))
@@ -100,7 +182,7 @@ impl LoadInto for Scene {
     fn load_image_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<ImageId, LoadError> {
         let image = self.add(images::read(source, path.as_ref())?);
         let remarks = images::find_maps(self, image, source, path.as_ref()).inspect_err(|_| _ = self.remove(image))?;
-        remarks.iter().for_each(|remark| tracing::warn!("{remark}"));
+        log(&remarks);
         Ok(image)
     }
 

@@ -1,5 +1,7 @@
 //! The passes of one frame, from top to bottom.
 
+use std::ops::Range;
+
 use glam::UVec2;
 use wgpu::{LoadOp, Operations, StoreOp};
 
@@ -9,10 +11,11 @@ use crate::{
     canvas::CanvasRuns,
     gpu::{Attachment, Context, Pass},
     level::LevelCache,
-    light::{BOUNCE_FORMAT, LightCache, LightPasses},
+    light::{BOUNCE_FORMAT, LampMaps, LightCache, LightPasses},
+    model::{Draw, ModelDraws},
     pipelines::{
         Features,
-        Geometry::{self, Level, Screen, Sprites, Strokes},
+        Geometry::{self, Level, Models, Screen, Sprites, Strokes},
         Key, Pipelines, Step,
     },
     silhouette::Marks,
@@ -31,8 +34,55 @@ pub struct Attachments {
 pub struct Groups {
     pub view: wgpu::BindGroup,
     pub atlas: wgpu::BindGroup,
-    /// For each [`Geometry`] that is in use, its group and its indices.
-    pub geometries: [Option<(wgpu::BindGroup, wgpu::Buffer)>; 4],
+    /// The group and the indices of each [`Geometry`] that is in use, in their order. Voxels come before meshes.
+    pub geometries: [Option<(wgpu::BindGroup, wgpu::Buffer)>; 6],
+    pub mesh_vertices: Option<wgpu::Buffer>,
+}
+
+/// All that is in the world.
+#[derive(Clone, Copy)]
+pub struct Contents<'a> {
+    pub level: &'a LevelCache,
+    pub sprites: &'a Batches,
+    pub canvas: &'a CanvasRuns,
+    pub models: &'a ModelDraws,
+    /// The pixels that hold every sprite, model and stroke, or `None` if there are none in view.
+    pub pixels: Option<[UVec2; 2]>,
+    /// Those that hold every open cutaway.
+    pub cut_pixels: Option<[UVec2; 2]>,
+}
+
+/// One draw call.
+#[derive(Clone)]
+struct Call {
+    geometry: Geometry,
+    run: Run,
+    base_vertex: i32,
+    instances: Range<u32>,
+}
+
+impl Call {
+    fn of_run(geometry: Geometry, run: Run) -> Self {
+        Self { geometry, run, base_vertex: 0, instances: 0..1 }
+    }
+
+    fn of_models(Draw { make, program, mix, indices, base_vertex, instances }: &Draw) -> Self {
+        let run = Run { program: *program, mix: *mix, indices: indices.clone() };
+        Self { geometry: Models(*make), run, base_vertex: *base_vertex, instances: instances.clone() }
+    }
+
+    /// Takes in the call that follows it, if one serves both.
+    fn absorb(&mut self, next: &Self) -> bool {
+        match self.geometry {
+            geometry if geometry != next.geometry => false,
+            Models(make) => {
+                let fits = !make.is_voxels && self.run == next.run && self.instances.end == next.instances.start;
+                self.instances.end = if fits { next.instances.end } else { self.instances.end };
+                fits
+            }
+            _ => self.run.absorb(&next.run),
+        }
+    }
 }
 
 /// What a frame draws into.
@@ -87,29 +137,42 @@ fn as_blended<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<Run> {
 
 impl Frame<'_> {
     /// The maps that light is read from.
-    pub fn light(&mut self, light: &mut LightCache, passes: &LightPasses, level: &LevelCache, sprites: &Batches) {
+    pub fn light(&mut self, light: &mut LightCache, passes: &LightPasses, contents: Contents<'_>) {
+        let Contents { level, sprites, models, .. } = contents;
         let (picture, all_sprites) =
             (self.picture.clone(), || [&sprites.actors, &sprites.solids, &sprites.blended].into_iter().flatten());
         self.picture = Picture { format: BOUNCE_FORMAT, samples: 1, ..picture.clone() };
         if let Some((map, sun)) = passes.sun.as_ref().zip(light.sun.as_mut()) {
-            let depth_ops = Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Store });
-            let depth_stencil_attachment =
-                Some(wgpu::RenderPassDepthStencilAttachment { view: &map.texture, depth_ops, stencil_ops: None });
-            let mut pass = Pass::begin(
-                self.encoder,
-                map.map.size,
-                &wgpu::RenderPassDescriptor { label: Some("sun"), depth_stencil_attachment, ..Default::default() },
-            );
+            let mut pass = Pass::onto_depth(self.encoder, "sun", &map.texture, false);
             self.groups.view = map.group.clone();
             self.draw(&mut pass, Step::SunCasters, Level, &as_blended(&level.cover));
             self.draw(&mut pass, Step::SunCasters, Sprites, &bodies(all_sprites()));
+            self.draw_models(&mut pass, Step::SunCasters, &models.sun);
             sun.draw_blockers(self.context, self.pipelines, &mut pass);
+            pass.end(&mut self.context.stats);
+        }
+        if let Some((map, maps)) = passes.lamps.as_ref().zip(light.lamps.as_ref()).filter(|_| !models.lamps.is_empty())
+        {
+            let keeps = models.lamps.len() < maps.lamps.len() || maps.holds_others();
+            let mut pass = Pass::onto_depth(self.encoder, "lamps", &map.texture, keeps);
+            self.groups.view = map.group.clone();
+            for (lamp, faces) in &models.lamps {
+                if keeps {
+                    pass.viewport(maps.area(*lamp, None));
+                    LampMaps::clear(self.context, self.pipelines, &mut pass);
+                }
+                for (face, draws) in faces.iter().enumerate().filter(|(_, draws)| !draws.is_empty()) {
+                    pass.viewport(maps.area(*lamp, Some(face)));
+                    self.draw_models(&mut pass, Step::LampCasters, draws);
+                }
+            }
             pass.end(&mut self.context.stats);
         }
         if let Some(((source, cells), bounce)) = passes.bounce_source.as_ref().zip(light.bounce.as_mut()) {
             let mut pass = Pass::onto(self.encoder, "bounce source", &source.texture, false);
             self.groups.view = source.group.clone();
             self.draw(&mut pass, Step::BounceSource, Level, &bodies(&level.paint));
+            self.draw_models(&mut pass, Step::BounceSource, &models.bounce);
             self.draw(&mut pass, Step::BounceSource, Sprites, &bodies(all_sprites()));
             pass.end(&mut self.context.stats);
             bounce.gather(self.context, self.pipelines, self.encoder, *cells);
@@ -117,32 +180,36 @@ impl Frame<'_> {
         (self.picture, self.groups.view) = (picture, passes.group.clone());
     }
 
-    /// `sprite_pixels` holds every sprite and stroke in the world, and is `None` if there are none in view.
-    pub fn world(
-        &mut self,
-        level: &LevelCache,
-        sprites: &Batches,
-        canvas: &CanvasRuns,
-        sprite_pixels: Option<[UVec2; 2]>,
-    ) {
+    pub fn world(&mut self, contents: Contents<'_>) {
+        let Contents { level, sprites, canvas, models: ModelDraws { picture: models, .. }, pixels, cut_pixels } =
+            contents;
         // The level is painted in its editor's order, with no depth, so that it looks exactly as it does there.
-        if !level.paint.is_empty() || sprite_pixels.is_none() {
-            let mut pass = self.begin("level", Extras { is_last: sprite_pixels.is_none(), ..Extras::default() });
+        let has_backing = cut_pixels.is_some() && !(level.cover.is_empty() && models.backings.is_empty());
+        if !level.paint.is_empty() || has_backing || pixels.is_none() {
+            let mut pass = self.begin("level", Extras { is_last: pixels.is_none(), ..Extras::default() });
+            if has_backing {
+                pass.scissor(cut_pixels);
+                self.draw(&mut pass, Step::Backing, Level, &level.cover);
+                self.draw_models(&mut pass, Step::Backing, &models.backings);
+                pass.scissor(None);
+            }
             self.draw(&mut pass, Step::Paint, Level, &level.paint);
             pass.end(&mut self.context.stats);
         }
-        if sprite_pixels.is_none() {
+        if pixels.is_none() {
             return;
         }
 
         // Actors with a silhouette come before all that can cover them, and leave their marks for it to read.
-        let Features { marks, actors_cover, veil, .. } = self.features;
+        let Features { marks, actors_cover, veil, orbits, .. } = self.features;
         let is_drawn_with_marks = marks && !actors_cover;
         if is_drawn_with_marks {
             let mut pass =
                 self.begin("actors", Extras { depth: Some(Depth::HandedOn), marks_layer: Some(0), is_last: false });
             self.draw(&mut pass, Step::Actors, Sprites, &sprites.actors);
+            self.draw_models(&mut pass, Step::Actors, &models.actors);
             self.draw(&mut pass, Step::SoftMarks, Sprites, &sprites.soft_actors);
+            self.draw_models(&mut pass, Step::SoftMarks, &models.soft_actors);
             pass.end(&mut self.context.stats);
         } else if marks {
             // Actors that cover each other must read the marks too, and not just their own.
@@ -150,21 +217,39 @@ impl Frame<'_> {
                 let mut pass =
                     self.begin("marks", Extras { depth: Some(Depth::Own), marks_layer: Some(layer), is_last: false });
                 self.draw(&mut pass, step, Sprites, &as_blended(sprites.actors.iter().chain(&sprites.soft_actors)));
+                let actors = models.actors.iter().chain(&models.soft_actors);
+                self.draw_models(
+                    &mut pass,
+                    step,
+                    &actors.map(|draw| Draw { mix: Mix::Over, ..draw.clone() }).collect::<Vec<_>>(),
+                );
                 pass.end(&mut self.context.stats);
             }
         }
 
         let depth = Some(if is_drawn_with_marks { Depth::Inherited } else { Depth::Own });
         let mut pass = self.begin("sprites", Extras { depth, marks_layer: None, is_last: true });
-        pass.scissor(sprite_pixels);
-        // The opaque texels of what stands in the level write depth, and cover those actors again.
-        self.draw(&mut pass, Step::Cover, Level, &level.cover);
+        pass.scissor(pixels);
+        // The opaque texels of what stands in the level write depth, and cover those actors again. A 3D camera has
+        // painted none of them yet.
+        self.draw(&mut pass, if orbits { Step::Surfaces } else { Step::Cover }, Level, &level.cover);
         if !is_drawn_with_marks {
             self.draw(&mut pass, Step::Surfaces, Sprites, &sprites.actors);
+            self.draw_models(&mut pass, Step::Surfaces, &models.actors);
         }
         self.draw(&mut pass, Step::Surfaces, Sprites, &sprites.solids);
         self.draw(&mut pass, Step::Surfaces, Strokes, &canvas.in_order);
-        self.draw_mixed(&mut pass, Step::Surfaces, &back_to_front(sprites, canvas));
+        self.draw_models(&mut pass, Step::Surfaces, &models.solids);
+        if cut_pixels.is_some() {
+            pass.scissor(cut_pixels);
+            self.draw_models(&mut pass, Step::Caps, &models.caps);
+            self.draw_models(&mut pass, Step::Creases, &models.creases);
+            pass.scissor(pixels);
+        }
+        if orbits {
+            self.draw(&mut pass, Step::Surfaces, Level, &level.veil);
+        }
+        self.call(&mut pass, Step::Surfaces, &back_to_front(sprites, canvas, &models.blended));
         // Its soft texels are blended once more, over just the pixels where a sprite was drawn behind them.
         if veil {
             self.draw(&mut pass, Step::Presence, Sprites, &as_blended(&sprites.blended));
@@ -239,13 +324,28 @@ impl Frame<'_> {
     }
 
     fn draw(&mut self, pass: &mut Pass, step: Step, geometry: Geometry, runs: &[Run]) {
-        self.draw_mixed(pass, step, &runs.iter().map(|run| (geometry, run.clone())).collect::<Vec<_>>());
+        self.call(pass, step, &runs.iter().map(|run| Call::of_run(geometry, run.clone())).collect::<Vec<_>>());
     }
 
-    fn draw_mixed(&mut self, pass: &mut Pass, step: Step, draws: &[(Geometry, Run)]) {
+    fn draw_models(&mut self, pass: &mut Pass, step: Step, draws: &[Draw]) {
+        self.call(pass, step, &draws.iter().map(Call::of_models).collect::<Vec<_>>());
+    }
+
+    fn call(&mut self, pass: &mut Pass, step: Step, calls: &[Call]) {
         let (features, Picture { format, samples, .. }) = (self.features, self.picture.clone());
-        for (index, &(geometry, ref run)) in draws.iter().enumerate() {
-            let Some((group, indices)) = &self.groups.geometries[geometry as usize] else { continue };
+        for (index, &Call { geometry, ref run, base_vertex, ref instances }) in calls.iter().enumerate() {
+            let buffers = match geometry {
+                Level => 0,
+                Sprites => 1,
+                Strokes => 2,
+                Screen => 3,
+                Models(make) => 5 - usize::from(make.is_voxels),
+            };
+            let Some((group, indices)) = &self.groups.geometries[buffers] else { continue };
+            if let (5, Some(vertices)) = (buffers, &self.groups.mesh_vertices) {
+                pass.vertices(vertices);
+            }
+            pass.indices(indices);
             let key = Key { step, geometry, program: run.program, mix: run.mix, features, format, samples };
             pass.pipeline(self.pipelines.get(self.context, key));
             pass.group(0, &self.groups.view);
@@ -258,34 +358,38 @@ impl Frame<'_> {
                 );
                 pass.group(3, &self.attachments.marks.group(self.context, layout, last, self.size, samples));
             }
-            let ended_by = match draws.get(index + 1) {
+            let ended_by = match calls.get(index + 1) {
                 None => BatchEnd::EndOfStep,
-                Some((next, _)) if *next != geometry => BatchEnd::VertexFormat,
-                Some((_, next)) if next.program.shader != run.program.shader => BatchEnd::Shader,
-                Some((_, next)) if next.program.filter != run.program.filter => BatchEnd::Filter,
-                Some(_) => BatchEnd::Blend,
+                Some(next) if next.geometry != geometry => BatchEnd::VertexFormat,
+                Some(next) if next.run.program.shader != run.program.shader => BatchEnd::Shader,
+                Some(next) if next.run.program.filter != run.program.filter => BatchEnd::Filter,
+                Some(next) if next.run.mix != run.mix => BatchEnd::Blend,
+                Some(_) => BatchEnd::VertexFormat,
             };
-            pass.draw_indexed(step.name(geometry), indices, run.indices.clone(), ended_by);
+            pass.draw_indexed(step.name(geometry), run.indices.clone(), base_vertex, instances.clone(), ended_by);
         }
     }
 }
 
-/// Slots the blended strokes in among the blended sprites.
-fn back_to_front(sprites: &Batches, canvas: &CanvasRuns) -> Vec<(Geometry, Run)> {
-    let (mut draws, mut waiting) = (Vec::<(Geometry, Run)>::new(), sprites.blended.iter().cloned().peekable());
-    for (key, strokes) in &canvas.sorted {
-        let stop = sprites.index_after(*key);
+/// Slots the blended strokes and models in among the blended sprites.
+fn back_to_front(sprites: &Batches, canvas: &CanvasRuns, models: &[(u32, Draw)]) -> Vec<Call> {
+    let mut others: Vec<_> = models.iter().map(|(key, draw)| (*key, Call::of_models(draw))).collect();
+    others.extend(canvas.sorted.iter().map(|(key, run)| (*key, Call::of_run(Strokes, run.clone()))));
+    others.sort_by_key(|&(key, _)| key);
+    let (mut calls, mut waiting) = (Vec::<Call>::new(), sprites.blended.iter().cloned().peekable());
+    for (key, other) in others {
+        let stop = sprites.index_after(key);
         while let Some(run) = waiting.next_if(|run| run.indices.end <= stop) {
-            draws.push((Sprites, run));
+            calls.push(Call::of_run(Sprites, run));
         }
         if let Some(run) = waiting.peek_mut().filter(|run| run.indices.start < stop) {
-            draws
-                .push((Sprites, Run { indices: std::mem::replace(&mut run.indices.start, stop)..stop, ..run.clone() }));
+            let indices = std::mem::replace(&mut run.indices.start, stop)..stop;
+            calls.push(Call::of_run(Sprites, Run { indices, ..run.clone() }));
         }
-        if !draws.last_mut().is_some_and(|(geometry, last)| *geometry == Strokes && last.absorb(strokes)) {
-            draws.push((Strokes, strokes.clone()));
+        if !calls.last_mut().is_some_and(|last| last.absorb(&other)) {
+            calls.push(other);
         }
     }
-    draws.extend(waiting.map(|run| (Sprites, run)));
-    draws
+    calls.extend(waiting.map(|run| Call::of_run(Sprites, run)));
+    calls
 }

@@ -96,8 +96,8 @@ impl Gpu {
 pub struct Headless {
     gpu: Gpu,
     renderer: Renderer,
-    /// Multisampling: 1 (the default) or 4.
-    pub samples: u32,
+    /// Multisampling: 1 or 4. By default it is 1 under a 2D camera and 4 under a 3D one.
+    pub samples: Option<u32>,
     /// How many of a picture's pixels make one logical pixel. Default 1.
     pub scale_factor: f32,
 }
@@ -111,7 +111,7 @@ impl Headless {
 
     /// On a device that is open already.
     pub fn on(gpu: &Gpu) -> Self {
-        Self { renderer: Renderer::new(&gpu.device), gpu: gpu.clone(), samples: 1, scale_factor: 1.0 }
+        Self { renderer: Renderer::new(&gpu.device), gpu: gpu.clone(), samples: None, scale_factor: 1.0 }
     }
 
     /// What the scene's camera sees in a view of this size. A large one is drawn in tiles.

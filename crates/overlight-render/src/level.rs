@@ -17,11 +17,12 @@ struct Inputs {
     atlas: u64,
     materials: u64,
     samples: u32,
+    orbits: bool,
 }
 
 pub struct LevelCache {
     pub buffers: ArtBuffers,
-    /// All of it, in the editor's order.
+    /// All of it, in the editor's order. Under a 3D camera, just the floor.
     pub paint: Vec<Run>,
     /// The opaque texels of what stands.
     pub cover: Vec<Run>,
@@ -58,6 +59,7 @@ impl LevelCache {
             atlas: encoder.atlas.generation,
             materials: encoder.materials.generation,
             samples: encoder.samples,
+            orbits: view.orbits(),
         };
         let is_served = |&(parallax, area): &(Vec2, Rect)| view.is_served_by(area, showing(view, parallax));
         if self.inputs.replace(inputs) != Some(inputs) || !self.areas.iter().all(is_served) {
@@ -105,7 +107,7 @@ impl LevelCache {
         let mut quads = Quads::default();
         let placed = || (0..).zip(piece_of_place.iter().map(|&piece| &pieces[piece]));
         [&mut self.paint, &mut self.cover, &mut self.veil].into_iter().for_each(Vec::clear);
-        for (place, piece) in placed() {
+        for (place, piece) in placed().filter(|(_, piece)| !view.orbits() || piece.shape.zone == Zone::Floor) {
             let mix = if matches!(piece.kind, Kind::Opaque | Kind::Masked) { Mix::Over } else { piece.kind.mix() };
             quads.push(&mut self.paint, piece.program, mix, place, piece.shape.pieces.min(Shape::WHOLE));
         }

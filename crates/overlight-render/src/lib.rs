@@ -5,13 +5,16 @@
 mod art;
 mod atlas;
 mod canvas;
+mod cutaway;
 mod error;
 mod frame;
+mod frustum;
 mod gpu;
 mod headless;
 mod level;
 mod light;
 mod material;
+mod model;
 mod pipelines;
 mod post;
 mod present;

@@ -89,10 +89,12 @@ impl Renderer {
             let known = self.live_images.iter().position(|(known, _)| *known == id);
             let mut cache = known
                 .map_or_else(|| ViewCache::new(&mut resources.context), |index| self.live_images.swap_remove(index).1);
-            let framing = image.camera.as_ref().unwrap_or(&Default::default()).framing(scene, size_of(id), 1.0);
+            let camera = &image.camera.clone().unwrap_or_default();
+            let framing = camera.framing(scene, size_of(id), 1.0);
             let picture = cache.picture(&mut resources.context, size_of(id));
             let shot = Shot {
                 view: View::new(scene, framing, [UVec2::ZERO, size_of(id)], 1.0),
+                camera,
                 picture: &picture,
                 format: present::PICTURE_FORMAT,
                 samples: 1,
@@ -120,9 +122,10 @@ impl Renderer {
         let shows_world = target.showing != Showing::Screen;
         let shot = Shot {
             view,
+            camera: target.camera.unwrap_or(&scene.camera),
             picture: own_picture.as_ref().unwrap_or(target.view),
             format: if is_direct { target.format } else { present::PICTURE_FORMAT },
-            samples: target.samples,
+            samples: target.samples.unwrap_or(if view.orbits() { 4 } else { 1 }),
             background: if shows_world { scene.background } else { Color::CLEAR },
             shows_world,
             screen: (target.showing != Showing::World).then(|| scene.canvas()),

@@ -23,6 +23,8 @@ macro_rules! source {
 
 pub const ART: Source = source!("art/art.wgsl");
 pub const CANVAS: Source = source!("canvas/canvas.wgsl");
+pub const MODEL: Source = source!("model/model.wgsl");
+pub const CLEAR_DEPTH: Source = source!("light/clear_depth.wgsl");
 pub const SUN_BLOCKERS: Source = source!("light/sun_blockers.wgsl");
 pub const BOUNCE: Source = source!("light/bounce.wgsl");
 pub const POST: Source = source!("post/post.wgsl");
@@ -41,13 +43,18 @@ const MODULES: &[Source] = &[
     source!("post/full_screen.wgsl"),
     source!("light/ground_map.wgsl"),
     source!("light/shadow.wgsl"),
+    source!("light/lamp_map.wgsl"),
     source!("light/light.wgsl"),
+    source!("cutaway/cutaway.wgsl"),
     source!("silhouette/silhouette.wgsl"),
     source!("material/shade.wgsl"),
     source!("art/place.wgsl"),
     source!("art/receive.wgsl"),
     source!("art/into_map.wgsl"),
     source!("canvas/stroke.wgsl"),
+    source!("model/instance.wgsl"),
+    source!("model/mesh.wgsl"),
+    source!("model/voxel.wgsl"),
 ];
 
 pub struct Shaders {
@@ -149,7 +156,8 @@ impl Shaders {
         }
         let implied = [
             (technique.is_some(), "CUSTOM"),
-            (technique.is_some() || defs.contains(&"LIT"), "NEEDS_WORLD"),
+            (technique.is_some() || defs.contains(&"LIT") || defs.contains(&"CUT"), "NEEDS_WORLD"),
+            (technique.is_some() || defs.contains(&"TEXTURED"), "NEEDS_UV"),
             (defines("displace"), "DISPLACE"),
         ];
         let defs = defs.iter().copied().chain(implied.into_iter().filter_map(|(is_set, def)| is_set.then_some(def)));

@@ -1,17 +1,19 @@
 //! One view of a scene into one picture: brings that view's caches up to date, and records its frame.
 
 use glam::UVec2;
-use overlight_scene::{Color, Scene, canvas::Canvas};
+use overlight_scene::{Bounds, Camera, Color, Scene, canvas::Canvas};
 
 use crate::{
     art::{Encoder, QuadIndices},
     atlas::Atlas,
     canvas::{CanvasCache, CanvasRuns, Glyphs, Half},
-    frame::{Attachments, Frame, Groups, Picture},
+    cutaway::Cuts,
+    frame::{Attachments, Contents, Frame, Groups, Picture},
     gpu::{Attachment, Binding, Bindings, Context},
     level::LevelCache,
     light::{LightCache, LightFeatures, LightPasses},
     material::Materials,
+    model::{ModelCache, ModelDraws, Stock},
     pipelines::{Features, Pipelines},
     post::{HDR_FORMAT, Post},
     present,
@@ -21,6 +23,7 @@ use crate::{
 
 pub struct Shot<'a> {
     pub view: View,
+    pub camera: &'a Camera,
     pub picture: &'a wgpu::TextureView,
     pub format: wgpu::TextureFormat,
     pub samples: u32,
@@ -37,6 +40,8 @@ pub struct Resources {
     pub atlas: Atlas,
     materials: Materials,
     glyphs: Glyphs,
+    /// Made with the first model.
+    stock: Option<Stock>,
     atlas_bindings: Bindings,
     quad_indices: QuadIndices,
 }
@@ -48,6 +53,7 @@ impl Resources {
             atlas: Atlas::new(&mut context),
             materials: Materials::new(&mut context),
             glyphs: Glyphs::default(),
+            stock: None,
             atlas_bindings: Bindings::default(),
             quad_indices: QuadIndices::new(&mut context),
             context,
@@ -57,7 +63,11 @@ impl Resources {
     pub fn sync(&mut self, scene: &Scene) {
         self.pipelines.sync(&mut self.context, scene);
         self.materials.sync(&mut self.context, scene);
-        self.atlas.sync(scene, self.materials.needs_mips);
+        self.atlas.sync(scene, self.materials.needs_mips || Stock::needs_mips(scene));
+        if !scene.models().is_empty() && self.stock.is_none() {
+            self.stock = Some(Stock::new(&mut self.context));
+        }
+        self.stock.iter_mut().for_each(|stock| stock.sync(scene, self.atlas.generation));
         self.glyphs.start_draw(&mut self.atlas);
     }
 
@@ -79,6 +89,8 @@ pub struct ViewCache {
     level: LevelCache,
     sprites: SpriteCache,
     light: LightCache,
+    models: Option<ModelCache>,
+    cuts: Cuts,
     /// In the world, and on the screen. Each is made on first use.
     canvases: [Option<CanvasCache>; 2],
     post: Option<Post>,
@@ -93,6 +105,8 @@ impl ViewCache {
             level: LevelCache::new(context),
             sprites: SpriteCache::new(context),
             light: LightCache::new(context),
+            models: None,
+            cuts: Cuts::new(context),
             canvases: Default::default(),
             post: None,
             attachments: Attachments::default(),
@@ -113,14 +127,18 @@ impl ViewCache {
         encoder: &mut wgpu::CommandEncoder,
         shot: &Shot<'_>,
     ) {
-        let shows_world = shot.shows_world && shot.view.is_sound();
+        let Resources { context, atlas, materials, glyphs, stock, .. } = resources;
+        let mut art = Encoder { context, scene, atlas, materials, samples: shot.samples, is_deep: shot.view.is_deep };
+        let mut stock = stock.as_mut().filter(|_| shot.shows_world && !scene.models().is_empty());
+        self.models = stock.is_some().then(|| self.models.take().unwrap_or_else(|| ModelCache::new(art.context)));
+        let held = self.models.as_mut().zip(stock.as_mut()).map(|(models, stock)| models.follow(&mut art, stock));
+        let view = shot.view.holding(held.unwrap_or(Bounds::NOTHING));
+        let shows_world = shot.shows_world && view.is_sound();
         let mut light = if shows_world { LightFeatures::of(scene) } else { LightFeatures::default() };
-        let view = &View { light_reach: LightCache::reach(scene, &shot.view, light), ..shot.view };
+        let view = &View { light_reach: LightCache::reach(scene, &view, light), ..view };
         let shown = [shows_world.then(|| scene.canvas()), shot.screen]
             .map(|canvas| canvas.filter(|canvas| !canvas.strokes().is_empty()));
 
-        let Resources { context, atlas, materials, glyphs, .. } = resources;
-        let mut art = Encoder { context, scene, atlas, materials, samples: shot.samples };
         for ((half, canvas), cache) in [Half::World, Half::Screen].into_iter().zip(shown).zip(&mut self.canvases) {
             if let Some(canvas) = canvas {
                 cache.get_or_insert_with(|| CanvasCache::new(art.context, half)).sync(&mut art, glyphs, view, canvas);
@@ -130,11 +148,22 @@ impl ViewCache {
             let meets_strokes =
                 shown[0].and(self.canvases[0].as_ref()).is_some_and(|cache| !cache.runs.sorted.is_empty());
             self.level.sync(&mut art, view);
-            self.sprites.sync(&mut art, view, meets_strokes);
+            self.sprites.sync(&mut art, view, meets_strokes || stock.is_some());
+            self.cuts.sync(art.context, scene, shot.camera, view);
         }
-        (light.relief, light.glow, light.gloss) =
-            (atlas.maps.relief, atlas.maps.glow, atlas.maps.highlights || materials.has_gloss);
-        self.light.sync(context, atlas, encoder, scene, view, (light, self.level.tallest.max(self.sprites.tallest())));
+        let (maps, coats) = (art.atlas.maps, stock.as_ref().map(|stock| stock.needs).unwrap_or_default());
+        (light.relief, light.glow) = (maps.relief, maps.glow || coats.glow);
+        light.gloss = maps.highlights || art.materials.has_gloss || coats.gloss;
+        let tallest = self.level.tallest.max(self.sprites.tallest());
+        self.light.sync(art.context, art.atlas, encoder, scene, view, (light, tallest));
+        let models = self
+            .models
+            .as_mut()
+            .zip(stock)
+            .filter(|_| shows_world)
+            .map_or_else(ModelDraws::default, |(models, stock)| {
+                models.list(&mut art, stock, (view, &self.cuts), &mut self.light)
+            });
         let (groups, light_passes) = self.upload(resources, scene, encoder, view);
 
         let (context, batches, nothing) = (&mut resources.context, &self.sprites.batches, CanvasRuns::default());
@@ -161,20 +190,25 @@ impl ViewCache {
             size: view.size,
             features: Features {
                 light,
-                marks: batches.has_marks(),
-                patterns: batches.has_patterns,
+                marks: batches.has_marks() || models.picture.has_marks(),
+                patterns: batches.has_patterns || models.has_patterns,
                 actors_cover: scene.actors_cover_actors,
-                veil: !self.level.veil.is_empty(),
+                veil: !self.level.veil.is_empty() && !view.orbits(),
+                cutaway: !shot.camera.cutaways.is_empty(),
+                orbits: view.orbits(),
+                is_deep: view.is_deep,
             },
             background: Some(wgpu::Color { r, g, b, a }),
         };
         if shows_world {
-            let sprite_pixels = match in_world.is_empty() {
+            let pixels = match in_world.is_empty() && models.picture.is_empty() && !view.orbits() {
                 true => view.pixels_of(self.sprites.bounds(view)).filter(|_| !batches.is_empty()),
                 false => Some([UVec2::ZERO, view.size]),
             };
-            frame.light(&mut self.light, &light_passes, &self.level, batches);
-            frame.world(&self.level, batches, in_world, sprite_pixels);
+            let (level, cut_pixels) = (&self.level, self.cuts.pixels(view));
+            let contents = Contents { level, sprites: batches, canvas: in_world, models: &models, pixels, cut_pixels };
+            frame.light(&mut self.light, &light_passes, contents);
+            frame.world(contents);
         }
         if let Some(post) = &mut self.post {
             post.finish(
@@ -198,16 +232,22 @@ impl ViewCache {
     ) -> (Groups, LightPasses) {
         let atlas = resources.upload(scene, encoder);
         let (context, layouts) = (&mut resources.context, &resources.pipelines.layouts);
-        let light = self.light.upload(context, encoder, &layouts.view, view);
-        let quad_indices = resources.quad_indices.buffer(
-            context,
-            encoder,
-            self.level.buffers.quad_count().max(self.sprites.buffers().quad_count()),
-        );
+        self.cuts.record.upload(context, encoder);
+        let light = self.light.upload(context, encoder, &layouts.view, view, &[self.cuts.record.buffer().into()]);
+        let quads = self.level.buffers.quad_count().max(self.sprites.buffers().quad_count());
+        let quads = quads.max(self.models.as_ref().map_or(0, ModelCache::quad_count));
+        let quad_indices = resources.quad_indices.buffer(context, encoder, quads);
         let [level, sprites] = [&mut self.level.buffers, self.sprites.buffers()]
             .map(|art| Some((art.upload(context, encoder, &layouts.art), quad_indices.clone())));
         let [strokes, screen] =
             self.canvases.each_mut().map(|cache| Some(cache.as_mut()?.upload(context, encoder, &layouts.canvas)));
-        (Groups { view: light.group.clone(), atlas, geometries: [level, sprites, strokes, screen] }, light)
+        let models = self.models.as_mut().zip(resources.stock.as_mut());
+        let group = models.map(|(models, stock)| models.upload(context, encoder, &layouts.models, stock));
+        let mesh_buffers =
+            resources.stock.as_ref().map(|stock| (stock.indices.buffer().clone(), stock.vertices.buffer().clone()));
+        let (mesh_indices, mesh_vertices) = mesh_buffers.unzip();
+        let geometries =
+            [level, sprites, strokes, screen, group.clone().zip(Some(quad_indices)), group.zip(mesh_indices)];
+        (Groups { view: light.group.clone(), atlas, geometries, mesh_vertices }, light)
     }
 }

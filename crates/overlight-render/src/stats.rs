@@ -14,8 +14,10 @@ pub struct Stats {
     pub created_objects: u32,
     /// Of those, the pipelines: each costs a shader compilation.
     pub compiled_pipelines: u32,
-    /// Lights whose shadows were worked out again, since they or the blockers near them had changed.
+    /// Lights whose shadows were worked out again, since they, or the blockers or models near them, had changed.
     pub traced_lights: u32,
+    /// Chunks of voxels whose faces were sent, since they were new or had been edited.
+    pub meshed_chunks: u32,
     /// Bytes in the buffers and textures that the renderer holds, without its staging memory.
     pub gpu_bytes: u64,
     /// Each draw call, in order.
@@ -45,6 +47,6 @@ pub enum BatchEnd {
     Filter,
     /// What comes next blends in another way.
     Blend,
-    /// What comes next is a sprite where this was the canvas, or the other way round.
+    /// What comes next is another of sprites, the canvas and models, or another mesh.
     VertexFormat,
 }

@@ -15,7 +15,7 @@ pub struct Target<'a> {
     pub(crate) viewport: Option<[UVec2; 2]>,
     pub(crate) camera: Option<&'a Camera>,
     pub(crate) scale_factor: f32,
-    pub(crate) samples: u32,
+    pub(crate) samples: Option<u32>,
     pub(crate) over: bool,
     pub(crate) id: u64,
     pub(crate) showing: Showing,
@@ -42,7 +42,7 @@ impl<'a> Target<'a> {
             viewport: None,
             camera: None,
             scale_factor: 1.0,
-            samples: 1,
+            samples: None,
             over: false,
             id: 0,
             showing: Showing::All,
@@ -64,9 +64,9 @@ impl<'a> Target<'a> {
         Self { scale_factor, ..self }
     }
 
-    /// Multisampling: 1 (the default) or 4.
-    pub fn samples(self, samples: u32) -> Self {
-        Self { samples, ..self }
+    /// Multisampling: 1 or 4. By default, or with `None`, it is 1 under a 2D camera and 4 under a 3D one.
+    pub fn samples(self, samples: impl Into<Option<u32>>) -> Self {
+        Self { samples: samples.into(), ..self }
     }
 
     /// Blends the frame over what the target holds, rather than replacing it.
@@ -88,7 +88,7 @@ impl<'a> Target<'a> {
     pub(crate) fn check(&self, device: &wgpu::Device) -> Result<(), RenderError> {
         let format = self.format.guaranteed_format_features(device.features());
         let is_drawable = format.allowed_usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT);
-        match self.samples {
+        match self.samples.unwrap_or(1) {
             1 | 4 if is_drawable && format.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE) => Ok(()),
             1 | 4 => Err(RenderError::BadFormat(self.format)),
             samples => Err(RenderError::BadSampleCount(samples)),

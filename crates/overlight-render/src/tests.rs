@@ -8,8 +8,10 @@ use crate::{
     art::{PlaceRecord, StyleRecord},
     atlas::PictureRecord,
     canvas::{SettingRecord, StrokeRecord},
+    cutaway::{CutsRecord, OpeningRecord},
     light::{CasterRecord, LightRecord, LightingRecord},
     material::MaterialRecord,
+    model::{CoatRecord, Entry, InstanceRecord},
     shaders::{self, Shaders},
     view::ViewRecord,
 };
@@ -43,13 +45,22 @@ fn records_match_their_shaders() {
     assert_layout!(module, "Picture", PictureRecord: bounds, atlas_min, atlas_size, page, has_diamond, diamond, size);
     assert_layout!(module, "Material", MaterialRecord: params, images, margin);
     assert_layout!(module, "View", ViewRecord: picture_from_ground, ground_from_picture, origin, picture_origin,
-        origin_px, size_px, parallax_shift, zoom, snaps, time, farthest, tile_px, steps_per_unit, scale_factor);
-    assert_layout!(module, "PointLight", LightRecord: position, inverse_radius_squared, red_and_green, blue_and_height,
-        softness, aim, cone, cookie);
+        origin_px, size_px, parallax_shift, zoom, snaps, time, farthest, tile_px, steps_per_unit, scale_factor,
+        nearness, clip_from_world, eye, right, focus_height, up, card_lean, back);
+    assert_layout!(module, "PointLight", LightRecord: position, inverse_radius_squared, color, softness, aim, cone,
+        cookie, map);
     assert_layout!(module, "Caster", CasterRecord: ends, heights);
     assert_layout!(module, "Lighting", LightingRecord: ambient, bands, to_sun, sun_softness, sun_color, snaps_to_texels,
         sun_slant, sun_side, sun_placing, bounce_placing, grid_corner, grid_size, cells_per_unit, bounce_strength,
-        bounce_cell, sun_texel, glow, half_cell);
+        bounce_cell, sun_texel, glow, half_cell, lamp_face);
+
+    let module = &Shaders::new().compose(shaders::MODEL, None, &["CUT", "NEEDS_PLANE"]).unwrap();
+    assert_layout!(module, "Instance", InstanceRecord: rows, params, mark, tint, flags, material, first_joint, first_coat,
+        relief);
+    assert_layout!(module, "Entry", Entry: instance, item, lamp);
+    assert_layout!(module, "Coat", CoatRecord: color, glow, picture, flags);
+    assert_layout!(module, "Cuts", CutsRecord: outline, cap, count, dither, openings);
+    assert_layout!(module, "Opening", OpeningRecord: center_px, radius_px, height, feet, overhang, front, girth, clear_px);
 
     let module = &Shaders::new().compose(shaders::CANVAS, None, &[]).unwrap();
     assert_layout!(module, "Setting", SettingRecord: basis, clip, params, anchor, zone, offset);

@@ -1,10 +1,13 @@
 //! The numbers that take the world to pixels and to depth.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat2, UVec2, Vec2, Vec3, vec2};
-use overlight_scene::{Framing, Rect, Scene};
+use glam::{Affine2, Mat2, Mat4, UVec2, Vec2, Vec3, Vec4, vec2};
+use overlight_scene::{Bounds, Framing, Rect, Scene};
 
-use crate::light::GroundMap;
+use crate::{
+    frustum::{self, Frustum},
+    light::GroundMap,
+};
 
 /// `View` in `view.wgsl`.
 #[repr(C)]
@@ -24,10 +27,19 @@ pub struct ViewRecord {
     pub tile_px: Vec2,
     pub steps_per_unit: f32,
     pub scale_factor: f32,
-    pub padding: [u32; 2],
+    pub nearness: Vec2,
+    pub clip_from_world: Mat4,
+    pub eye: Vec4,
+    pub right: Vec3,
+    pub focus_height: f32,
+    pub up: Vec3,
+    pub card_lean: f32,
+    pub back: Vec3,
+    pub padding: u32,
 }
 
 /// Depth counts in steps; these are as in `view.wgsl`.
+pub const STEPS: f32 = (1 << 23) as f32;
 const STEPS_IN_RANGE: f32 = (1 << 22) as f32;
 const STEPS_IN_QUANTUM: f32 = 16.0;
 
@@ -35,13 +47,19 @@ const STEPS_IN_QUANTUM: f32 = 16.0;
 #[derive(Clone, Copy)]
 pub struct View {
     pub size: UVec2,
-    /// The part of picture space that shows.
+    /// The part of picture space that shows. Under a 3D camera it holds all that may.
     pub visible: Rect,
     pub framing: Framing,
     pub picture_from_ground: Mat2,
     pub record: ViewRecord,
     /// How far outside `visible` art matters to the light.
     pub light_reach: f32,
+    /// The heights between which models may show.
+    pub heights: [f32; 2],
+    /// Under a 3D camera, a square of the ground under all that shows.
+    pub ground: Option<Rect>,
+    /// Whether it has models or a 3D camera, so that flat art needs a true depth too.
+    pub is_deep: bool,
 }
 
 impl View {
@@ -49,21 +67,34 @@ impl View {
         let corner_px = framing.corner_px + tile_corner.as_dvec2();
         let visible = Framing { size, corner_px, ..framing }.visible();
         let picture_from_ground = framing.projection.picture_from_ground();
-        let middle = framing.visible().center();
+        let viewpoint = framing.viewpoint;
+        let middle = match viewpoint.orbits {
+            true => picture_from_ground * viewpoint.focus.truncate(),
+            false => framing.visible().center(),
+        };
 
         // Positions are taken relative to a round point near the camera, which keeps them exact far from zero.
         let origin = (framing.projection.unproject(middle).truncate() / 64.0).round() * 64.0;
         let picture_origin = picture_from_ground * origin;
         let depth_range = ((2.0 * framing.size.y as f32).max(2048.0) / framing.zoom).log2().ceil().exp2();
         let notch = depth_range / 64.0;
-        let top = framing.visible().min.y - picture_origin.y;
+        let (nearness, origin_px, top) = match viewpoint.orbits {
+            true => {
+                (viewpoint.front, -corner_px, viewpoint.front.dot(viewpoint.focus.truncate() - origin) - 4.0 * notch)
+            }
+            false => (
+                picture_from_ground.row(1),
+                picture_origin.as_dvec2() * f64::from(framing.zoom) - corner_px,
+                framing.visible().min.y - picture_origin.y,
+            ),
+        };
 
-        let record = ViewRecord {
+        let mut record = ViewRecord {
             picture_from_ground: picture_from_ground.to_cols_array(),
             ground_from_picture: picture_from_ground.inverse().to_cols_array(),
             origin,
             picture_origin,
-            origin_px: (picture_origin.as_dvec2() * f64::from(framing.zoom) - corner_px).as_vec2(),
+            origin_px: origin_px.as_vec2(),
             size_px: size.as_vec2(),
             parallax_shift: if framing.parallax { middle - scene.level().parallax_origin } else { Vec2::ZERO },
             zoom: framing.zoom,
@@ -73,9 +104,66 @@ impl View {
             steps_per_unit: STEPS_IN_RANGE / depth_range,
             tile_px: tile_corner.as_vec2(),
             scale_factor,
-            padding: [0; 2],
+            nearness,
+            clip_from_world: Mat4::IDENTITY,
+            eye: viewpoint.eye.map_or(viewpoint.back.extend(0.0), |eye| (eye - origin.extend(0.0)).extend(1.0)),
+            right: viewpoint.right,
+            focus_height: viewpoint.focus.z,
+            up: viewpoint.up,
+            card_lean: viewpoint.card_lean(),
+            back: viewpoint.back,
+            padding: 0,
         };
-        Self { size, visible, framing, picture_from_ground, record, light_reach: 0.0 }
+        record.clip_from_world = frustum::clip_from_world(&framing, &record);
+        let is_deep = viewpoint.orbits || !scene.models().is_empty();
+        Self {
+            size,
+            visible,
+            framing,
+            picture_from_ground,
+            record,
+            light_reach: 0.0,
+            heights: [0.0; 2],
+            ground: None,
+            is_deep,
+        }
+    }
+
+    /// With room for the models in a box. The heights move in steps, so that the maps hold still.
+    pub fn holding(mut self, models: Bounds) -> Self {
+        let (viewpoint, step) = (self.framing.viewpoint, (128.0 / self.framing.zoom).log2().round().exp2());
+        let [low, high] = match viewpoint.orbits {
+            true => [viewpoint.focus.z.min(0.0), viewpoint.focus.z + 2.0 * step],
+            false => [0.0; 2],
+        };
+        let most = 32.0 * step;
+        let [low, high] =
+            [low.min(models.min.z).max(viewpoint.focus.z - most), high.max(models.max.z).min(viewpoint.focus.z + most)];
+        self.heights = [(low / step).floor() * step, (high / step).ceil() * step];
+        if viewpoint.orbits {
+            let ground = *self.ground.insert(frustum::ground_in_view(&self.framing, self.heights));
+            let [low, high] = self.heights.map(|z| self.picture_of(ground).moved(vec2(0.0, -z)));
+            self.visible = low.union(high);
+        }
+        self
+    }
+
+    pub fn orbits(&self) -> bool {
+        self.framing.viewpoint.orbits
+    }
+
+    pub fn frustum(&self) -> Frustum {
+        Frustum::of(&self.record, self.size)
+    }
+
+    /// Where in this part of the picture a world point shows.
+    pub fn pixel_of(&self, world: Vec3) -> Vec2 {
+        self.framing.to_screen(world) - self.record.tile_px
+    }
+
+    /// The bounds in picture space of an area of the ground.
+    pub fn picture_of(&self, ground: Rect) -> Rect {
+        ground.transformed(Affine2::from_mat2(self.picture_from_ground))
     }
 
     /// For drawing the same art into a map.
@@ -86,12 +174,12 @@ impl View {
 
     /// The bounds in the world of the ground that shows in an area of picture space.
     pub fn ground_under(&self, area: Rect) -> Rect {
-        area.transformed(glam::Affine2::from_mat2(self.picture_from_ground.inverse()))
+        area.transformed(Affine2::from_mat2(self.picture_from_ground.inverse()))
     }
 
     /// Whether the camera's numbers make a picture at all.
     pub fn is_sound(&self) -> bool {
-        !self.visible.is_empty() && self.visible.size().is_finite() && self.record.origin_px.is_finite()
+        !self.visible.is_empty() && self.visible.size().is_finite() && self.record.clip_from_world.is_finite()
     }
 
     #[inline]
@@ -102,7 +190,7 @@ impl View {
     /// How near something is that stands `ahead` of a world point, in the units within which order is a tie.
     #[inline]
     pub fn quantum(&self, world: Vec3, ahead: f32) -> i32 {
-        let nearness = (self.picture_from_ground * (world.truncate() - self.record.origin)).y + ahead;
+        let nearness = self.record.nearness.dot(world.truncate() - self.record.origin) + ahead;
         // Casting rounds towards zero, and is much faster than `floor` where that is a library call.
         let quanta = nearness * (self.record.steps_per_unit / STEPS_IN_QUANTUM);
         let whole = quanta as i32;
@@ -123,7 +211,12 @@ impl View {
     /// The corner and size of the pixels that hold an area of picture space, if any do.
     pub fn pixels_of(&self, area: Rect) -> Option<[UVec2; 2]> {
         let [min, max] = [area.min, area.max].map(|corner| (corner - self.visible.min) * self.framing.zoom);
-        let (min, max) = ((min - 2.0).as_uvec2(), (max + 3.0).as_uvec2().min(self.size));
+        self.whole_pixels(Rect { min, max })
+    }
+
+    /// The corner and size of the pixels of the view around some, if there are any.
+    pub fn whole_pixels(&self, pixels: Rect) -> Option<[UVec2; 2]> {
+        let (min, max) = ((pixels.min - 2.0).as_uvec2(), (pixels.max + 3.0).as_uvec2().min(self.size));
         min.cmplt(max).all().then(|| [min, max - min])
     }
 }

@@ -17,6 +17,17 @@ struct View {
     tile_px: vec2f,
     steps_per_unit: f32,
     scale_factor: f32,
+    // What a point of the ground is multiplied by for its nearness.
+    nearness: vec2f,
+    clip_from_world: mat4x4f,
+    // A point with a w of 1, or the way to the viewer with a w of 0.
+    eye: vec4f,
+    // The rest is as in `Viewpoint`.
+    right: vec3f,
+    focus_height: f32,
+    up: vec3f,
+    card_lean: f32,
+    back: vec3f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -82,6 +93,34 @@ fn anchor_steps(nearness: f32, height: f32, zone: u32) -> f32 {
 
 fn clip_of(pixel: vec2f, steps: f32) -> vec4f {
     return vec4f((pixel / view.size_px * 2.0 - 1.0) * vec2f(1.0, -1.0), steps / STEPS, 1.0);
+}
+
+// `nearer` is in steps.
+fn clip_at(world: vec3f, nearer: f32) -> vec4f {
+    let clip = view.clip_from_world * vec4f(world, 1.0);
+    return vec4f(clip.xy, clip.z + nearer / STEPS * clip.w, clip.w);
+}
+
+// Under a 3D camera: steps that keep what lies on a model, and then what stands on either, clear of it.
+const LYING_STEPS: f32 = 32.0;
+const CARD_STEPS: f32 = 160.0;
+
+// A point of a card that faces a 3D camera, to the right of its foot and above it. It has the depth of an upright
+// card, and below its foot that of the ground.
+fn clip_on_card(foot: vec3f, at: vec2f, nearer: f32) -> vec4f {
+    let shown = foot + view.right * at.x + view.up * at.y;
+    let clip = clip_at(shown, 0.0);
+    let deep = clip_at(shown + view.back * max(at.y * view.card_lean, -at.y / max(view.card_lean, 0.1)), CARD_STEPS + nearer);
+    return vec4f(clip.xy, min(deep.z / max(deep.w, 1e-6), 0.9) * clip.w, clip.w);
+}
+
+// At any length.
+fn way_to_eye(world: vec3f) -> vec3f {
+    return view.eye.xyz - world * view.eye.w;
+}
+
+fn units_per_pixel(world: vec3f) -> f32 {
+    return (view.clip_from_world * vec4f(world, 1.0)).w / view.zoom;
 }
 
 fn perp_dot(a: vec2f, b: vec2f) -> f32 {

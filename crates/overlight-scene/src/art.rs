@@ -118,6 +118,8 @@ pub struct Art {
     pub body: Body,
     /// Whether it casts a shadow in the sun.
     pub casts_shadow: bool,
+    /// Whether a cutaway opens it.
+    pub is_cuttable: bool,
 }
 
 /// What standing art is taken for where light falls on it.
@@ -163,6 +165,7 @@ impl Style {
             form,
             body,
             casts_shadow: self.casts_shadow,
+            is_cuttable: self.cuttable && !self.is_actor(),
             reveals_up_to: if reveals { f32::INFINITY } else { 0.0 },
         };
         let parts = move |behind: bool| {

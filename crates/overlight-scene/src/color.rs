@@ -1,7 +1,7 @@
 use std::{fmt, str::FromStr, sync::LazyLock};
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use crate::SceneError;
 
@@ -105,6 +105,14 @@ impl Color {
             })
         });
         Vec3::from_array([self.r, self.g, self.b].map(|byte| LINEAR[usize::from(byte)]))
+    }
+
+    /// From amounts of red, green and blue light, and an alpha, each from 0 to 1.
+    pub fn from_linear(linear: Vec4) -> Self {
+        let encode =
+            |light: f32| if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 };
+        let [r, g, b, a] = linear.truncate().map(encode).extend(linear.w).to_array().map(|share| byte(share * 255.0));
+        Self { r, g, b, a }
     }
 
     /// Red, green, blue and alpha.

@@ -35,4 +35,14 @@ pub enum SceneError {
     VerticesLeftOver { count: usize, group: usize },
     #[error("the index {index} is out of range for {vertices} vertices")]
     IndexOutOfRange { index: u32, vertices: usize },
+    #[error("the position of vertex {0} is not a finite number")]
+    VertexNotFinite(usize),
+    #[error("the rig does not fit together: {0}")]
+    BadRig(String),
+    #[error("the mesh has no {what} named `{name}`; it has {}", if known.is_empty() { "none".into() } else { known.join(", ") })]
+    NotInRig { what: &'static str, name: String, known: Vec<String> },
+    #[error("the model shows voxels, which have no bones or animations")]
+    VoxelsHaveNoBones,
+    #[error("the voxels have 255 kinds already; use other voxels for more")]
+    TooManyVoxelKinds,
 }

@@ -5,12 +5,16 @@
 
 mod art;
 pub mod blocker;
+mod bounds;
 mod camera;
 pub mod canvas;
+mod carrier;
 mod clip;
 mod color;
+mod cutaway;
 mod effects;
 mod error;
+mod framing;
 mod image;
 mod images;
 pub mod level;
@@ -18,15 +22,19 @@ mod light;
 mod live_image;
 mod maps;
 mod material;
+pub mod mesh;
+mod model;
+mod orbit;
 mod outline;
 mod playback;
 mod projection;
 mod rect;
 mod revision;
+mod roster;
 mod scene;
 mod silhouette;
 mod sprite;
-mod sprites;
+pub mod voxels;
 
 pub use bytemuck;
 pub use glam;
@@ -34,10 +42,14 @@ pub use glam;
 pub use self::{
     art::{Art, Body, Face, Form, Look},
     blocker::{Blocker, BlockerId},
-    camera::{Camera, Follow, Framing},
+    bounds::{Bounds, Ray},
+    camera::{Camera, Follow},
+    carrier::Carrier,
     clip::{Clip, ClipId, Facing},
     color::Color,
+    cutaway::{Build, CutStyle, Cutaway, Opening},
     error::SceneError,
+    framing::Framing,
     image::Image,
     images::{ImageId, Region},
     level::Level,
@@ -45,13 +57,17 @@ pub use self::{
     live_image::LiveImage,
     maps::{Bumps, Green, Map},
     material::{Blend, Filter, Material, MaterialId, Shader, ShaderId, Technique},
+    mesh::{Coat, Mesh, MeshId, MeshVertex},
+    model::{Hit, Model, ModelId, Placing, Play, Solid},
+    orbit::{Orbit, Perspective, Viewpoint},
     outline::{Opacity, Outline},
     playback::FrameEvent,
     projection::Projection,
     rect::Rect,
     revision::Revision,
+    roster::{Bookmark, Roster},
     scene::{Addable, Handle, Scene},
     silhouette::{Silhouette, SilhouettePattern},
-    sprite::{Part, Sprite, Stance, Style},
-    sprites::{Bookmark, SpriteId, Sprites},
+    sprite::{Part, Sprite, SpriteId, Stance, Style},
+    voxels::{Side, Voxel, VoxelKind, Voxels, VoxelsId},
 };

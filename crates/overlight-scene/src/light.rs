@@ -2,7 +2,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Vec3, vec3};
 
-use crate::{Color, ImageId, Scene, SpriteId};
+use crate::{Carrier, Color, ImageId, Scene};
 
 slotmap::new_key_type! {
     /// A light in a scene.
@@ -13,7 +13,7 @@ slotmap::new_key_type! {
 /// `d` measured along the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
-    /// In the world, or from the sprite that it rides on. Its height starts at 24.
+    /// In the world, or from what it rides on, along the world's axes. Its height starts at 24.
     pub position: Vec3,
     /// How far it reaches along the ground, in world units.
     pub radius: f32,
@@ -25,6 +25,8 @@ pub struct Light {
     pub flicker: f32,
     /// Whether blockers stop it. Default true.
     pub shadows: bool,
+    /// Whether meshes and voxels stop it too, which costs a shadow map. Default false, and true for a torch.
+    pub model_shadows: bool,
     /// The radius of the flame or bulb, in world units. Shadows soften with distance by it. Default 0: hard.
     pub softness: f32,
     /// For a spot light, the whole angle of its beam on the ground, in radians.
@@ -33,8 +35,8 @@ pub struct Light {
     pub direction: f32,
     /// An image that it shines through, laid over the square around its radius.
     pub cookie: Option<ImageId>,
-    /// The sprite that carries it. It is out while that is hidden or gone.
-    pub rides: Option<SpriteId>,
+    /// What carries it. It is out while that is hidden or gone, and that casts no shadow in it.
+    pub rides: Option<Carrier>,
 }
 
 impl Light {
@@ -47,6 +49,7 @@ impl Light {
             intensity: 1.0,
             flicker: 0.0,
             shadows: true,
+            model_shadows: false,
             softness: 0.0,
             cone: None,
             direction: 0.0,
@@ -62,7 +65,14 @@ impl Light {
 
     /// A warm, flickering flame with soft shadows.
     pub const fn torch() -> Self {
-        Self { color: Color::hex(0xffc285), intensity: 2.0, flicker: 0.2, softness: 3.0, ..Self::point(160.0) }
+        Self {
+            color: Color::hex(0xffc285),
+            intensity: 2.0,
+            flicker: 0.2,
+            softness: 3.0,
+            model_shadows: true,
+            ..Self::point(160.0)
+        }
     }
 
     /// Sets the position on the ground.
@@ -101,10 +111,16 @@ impl Light {
         Self { softness, ..self }
     }
 
+    /// Sets [`Self::model_shadows`].
+    #[must_use]
+    pub const fn model_shadows(self, model_shadows: bool) -> Self {
+        Self { model_shadows, ..self }
+    }
+
     /// Sets [`Self::rides`].
     #[must_use]
-    pub const fn on(self, sprite: SpriteId) -> Self {
-        Self { rides: Some(sprite), ..self }
+    pub fn on(self, carrier: impl Into<Carrier>) -> Self {
+        Self { rides: Some(carrier.into()), ..self }
     }
 
     /// Its intensity at a time. Each `phase` flickers in its own way.
@@ -119,7 +135,8 @@ impl Light {
     }
 }
 
-/// Light from one direction. Art that stands or is raised casts its own shape, and so do blockers of bounded height.
+/// Light from one direction. Art that stands or is raised casts its own shape, and so do models and blockers of
+/// bounded height.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sun {
     /// Where its light travels along the ground: radians from the world's x towards its y.
@@ -258,7 +275,7 @@ impl Scene {
         self.lights.iter()
     }
 
-    /// Where a light is in the world, unless it is out with the sprite that it rides on.
+    /// Where a light is in the world, unless it is out with what it rides on.
     pub fn position_of(&self, light: &Light) -> Option<Vec3> {
         Some(self.carrier_position(light.rides)? + light.position)
     }
@@ -270,10 +287,5 @@ impl Scene {
             (None, false) => Lighting::DUSK,
             (None, true) => Color::WHITE,
         })
-    }
-
-    pub(crate) fn carrier_position(&self, carrier: Option<SpriteId>) -> Option<Vec3> {
-        carrier
-            .map_or(Some(Vec3::ZERO), |id| self.get(id).filter(|sprite| sprite.visible).map(|sprite| sprite.position))
     }
 }

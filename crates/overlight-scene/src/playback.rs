@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use slotmap::SlotMap;
 
-use crate::{Clip, ClipId, Facing, Scene, SceneError, SpriteId, Sprites};
+use crate::{Clip, ClipId, Facing, Roster, Scene, SceneError, Sprite, SpriteId};
 
 /// A frame with an event started during the last [`Scene::advance`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +27,13 @@ pub(crate) struct Playback {
 
 impl Playback {
     /// Gives the sprite and its parts the images that are due.
-    fn show(&self, id: SpriteId, now: f64, clips: &SlotMap<ClipId, Clip>, sprites: &mut Sprites) -> Option<()> {
+    fn show(
+        &self,
+        id: SpriteId,
+        now: f64,
+        clips: &SlotMap<ClipId, Clip>,
+        sprites: &mut Roster<SpriteId, Sprite>,
+    ) -> Option<()> {
         let due = |clip: ClipId| clips.get(clip)?.image_at(now - self.started_at, self.facing);
         if let Some((image, flip)) = self.clip.and_then(due) {
             let shown = sprites.get(id)?;
@@ -92,7 +98,11 @@ impl Scene {
 
     /// Turns a sprite towards a direction in the world. A zero direction leaves it as it is.
     pub fn face(&mut self, sprite: SpriteId, direction: Vec3) {
-        if let Some(facing) = Facing::towards(self.camera.projection.project(direction.with_z(0.0))) {
+        let on_screen = match self.camera.orbit {
+            Some(orbit) => Vec2::from_angle(-orbit.yaw).rotate(direction.truncate()),
+            None => self.camera.projection.project(direction.with_z(0.0)),
+        };
+        if let Some(facing) = Facing::towards(on_screen) {
             self.set_facing(sprite, facing);
         }
     }

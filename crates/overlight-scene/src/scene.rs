@@ -7,18 +7,20 @@ use slotmap::{SecondaryMap, SlotMap};
 
 use crate::{
     Blocker, BlockerId, Camera, Clip, ClipId, Color, DebugView, Filter, FrameEvent, Image, ImageId, Level, Light,
-    LightId, Lighting, LiveImage, Material, MaterialId, Region, Revision, Shader, ShaderId, Sprite, SpriteId, Sprites,
+    LightId, Lighting, LiveImage, Material, MaterialId, Mesh, MeshId, Model, ModelId, Region, Revision, Roster, Shader,
+    ShaderId, Sprite, SpriteId, Voxels, VoxelsId,
     blocker::Blockers,
     canvas::{Canvas, Font, FontId, Typesetter},
     images::Images,
     level::Survey,
+    model::Motion,
     playback::Playback,
 };
 
 /// All that is drawn, as plain data. It needs no GPU, and any number of renderers can draw it.
 ///
-/// [`Scene::add`] returns a handle, and `scene[handle]` reaches a sprite, light, blocker, material or shader. A
-/// stale handle never panics and never reaches something else: it reads a placeholder, and what is written through it is dropped.
+/// [`Scene::add`] returns a handle, and `scene[handle]` reaches all but an image, a clip or a font. A stale handle
+/// never panics and never reaches something else: it reads a placeholder, and what is written through it is dropped.
 #[derive(Clone, Debug)]
 pub struct Scene {
     /// The camera that is used unless a target names another.
@@ -34,7 +36,11 @@ pub struct Scene {
     /// Whether an actor shows the silhouette of one whom it covers. Default false.
     pub actors_cover_actors: bool,
     pub(crate) images: Images,
-    pub(crate) sprites: Sprites,
+    pub(crate) sprites: Roster<SpriteId, Sprite>,
+    pub(crate) models: Roster<ModelId, Model>,
+    pub(crate) meshes: SlotMap<MeshId, Mesh>,
+    pub(crate) voxels: SlotMap<VoxelsId, Voxels>,
+    pub(crate) motions: SecondaryMap<ModelId, Motion>,
     pub(crate) clips: SlotMap<ClipId, Clip>,
     pub(crate) playbacks: SecondaryMap<SpriteId, Playback>,
     pub(crate) events: Vec<FrameEvent>,
@@ -56,6 +62,9 @@ pub struct Scene {
 #[derive(Clone, Debug)]
 struct Placeholders {
     sprite: Sprite,
+    model: Model,
+    mesh: Mesh,
+    voxels: Voxels,
     material: Material,
     shader: Shader,
     light: Light,
@@ -66,6 +75,9 @@ impl Default for Scene {
     fn default() -> Self {
         let placeholders = Placeholders {
             sprite: Sprite::upright(ImageId::default()),
+            model: Model::new(MeshId::default()),
+            mesh: Mesh::default(),
+            voxels: Voxels::default(),
             material: Material::default(),
             shader: Shader::new("", ""),
             light: Light::point(0.0),
@@ -81,7 +93,11 @@ impl Default for Scene {
             blockers: Blockers::default(),
             actors_cover_actors: false,
             images: Images::default(),
-            sprites: Sprites::default(),
+            sprites: Roster::default(),
+            models: Roster::default(),
+            meshes: SlotMap::default(),
+            voxels: SlotMap::default(),
+            motions: SecondaryMap::default(),
             clips: SlotMap::default(),
             playbacks: SecondaryMap::default(),
             events: Vec::new(),
@@ -105,7 +121,8 @@ impl Scene {
         Self::default()
     }
 
-    /// Adds a sprite, image, clip, light, blocker, material, shader or font, and returns its handle.
+    /// Adds a sprite, image, clip, model, mesh, voxels, light, blocker, material, shader or font, and returns its
+    /// handle.
     pub fn add<T: Addable>(&mut self, thing: T) -> T::Id {
         thing.add_to(self)
     }
@@ -128,7 +145,7 @@ impl Scene {
     }
 
     /// All sprites.
-    pub fn sprites(&self) -> &Sprites {
+    pub fn sprites(&self) -> &Roster<SpriteId, Sprite> {
         &self.sprites
     }
 
@@ -152,14 +169,15 @@ impl Scene {
         self.time
     }
 
-    /// Starts a frame: empties the canvas, and runs the clock, the clips and the cameras. A step that is negative or
-    /// not finite counts as 0.
+    /// Starts a frame: empties the canvas, and runs the clock, the animations and the cameras. A step that is negative
+    /// or not finite counts as 0.
     pub fn advance(&mut self, seconds: impl Into<f64>) {
         let seconds = Some(seconds.into()).filter(|seconds| seconds.is_finite()).unwrap_or(0.0).max(0.0);
         self.time += seconds;
         self.canvas.clear();
         self.typesetter.start_frame();
         self.advance_clips();
+        self.motions.values_mut().for_each(|motion| motion.advance(seconds));
         self.advance_live_images(seconds as f32);
         let mut camera = self.camera.clone();
         camera.advance(self, seconds as f32);
@@ -213,6 +231,21 @@ stored!(Sprite, SpriteId,
         scene.playbacks.remove(id);
         scene.sprites.remove(id).is_some()
     }
+);
+stored!(Model, ModelId,
+    add: |scene, model| scene.models.insert(model),
+    remove: |scene, id| {
+        scene.motions.remove(id);
+        scene.models.remove(id).is_some()
+    }
+);
+stored!(Mesh, MeshId,
+    add: |scene, mesh| scene.meshes.insert(mesh),
+    remove: |scene, id| scene.meshes.remove(id).is_some()
+);
+stored!(Voxels, VoxelsId,
+    add: |scene, voxels| scene.voxels.insert(voxels),
+    remove: |scene, id| scene.voxels.remove(id).is_some()
 );
 stored!(Image, ImageId,
     add: |scene, image| scene.images.regions.insert(Region::whole(image)),
@@ -282,3 +315,6 @@ indexed!(MaterialId, Material, materials, material, materials_changed);
 indexed!(ShaderId, Shader, shaders, shader, materials_changed);
 indexed!(LightId, Light, lights, light);
 indexed!(BlockerId, Blocker, blockers, blocker);
+indexed!(ModelId, Model, models, model);
+indexed!(MeshId, Mesh, meshes, mesh);
+indexed!(VoxelsId, Voxels, voxels, voxels);

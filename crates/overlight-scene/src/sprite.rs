@@ -7,6 +7,11 @@ use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 
 use crate::{Color, ImageId, MaterialId, Silhouette};
 
+slotmap::new_key_type! {
+    /// A sprite in a scene.
+    pub struct SpriteId;
+}
+
 /// How a picture stands in the world, which decides what it covers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Stance {
@@ -67,6 +72,8 @@ pub struct Style {
     pub silhouette: Option<Silhouette>,
     /// Whether the actors that it covers show through as silhouettes. Default true; tufts of grass want false.
     pub reveals: bool,
+    /// Whether a cutaway opens it. Default true; an actor is never cut.
+    pub cuttable: bool,
     /// Whether it casts a shadow in the sun. Default true.
     pub casts_shadow: bool,
     /// Its material, or none for the plain look.
@@ -146,6 +153,7 @@ impl Sprite {
             actor: false,
             silhouette: None,
             reveals: true,
+            cuttable: true,
             casts_shadow: true,
             material: None,
             params: Vec4::ZERO,
@@ -241,6 +249,12 @@ impl Sprite {
     #[must_use]
     pub fn reveals(self, reveals: bool) -> Self {
         self.with(|style| style.reveals = reveals)
+    }
+
+    /// Sets [`Style::cuttable`].
+    #[must_use]
+    pub fn cuttable(self, cuttable: bool) -> Self {
+        self.with(|style| style.cuttable = cuttable)
     }
 
     /// Sets [`Style::material`].

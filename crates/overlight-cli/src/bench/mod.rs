@@ -2,6 +2,7 @@
 
 mod canvas;
 mod lights;
+mod models;
 mod movers;
 mod sprites;
 mod timing;
@@ -30,6 +31,11 @@ pub enum Workload {
     Lights,
     Shadows,
     Bounce,
+    #[value(name = "lights-3d")]
+    #[serde(rename = "lights-3d")]
+    Lights3d,
+    Voxels,
+    Skinned,
 }
 
 /// A scene, and what its game does on every frame.
@@ -59,6 +65,9 @@ impl Workload {
             Self::CrowdLoose | Self::Silhouettes | Self::Canvas => 20_000,
             Self::World => 250_000,
             Self::Map => 1,
+            Self::Lights3d => 1_024,
+            Self::Voxels => 512,
+            Self::Skinned => 500,
             Self::Lights => 1_000,
             Self::Shadows | Self::Bounce => 128,
         }
@@ -75,6 +84,9 @@ impl Workload {
             Self::Lights => lights::lights(count)?,
             Self::Shadows => lights::shadows(count, None)?,
             Self::Bounce => lights::shadows(count, Some(Bounce::default()))?,
+            Self::Lights3d => models::lights_3d(count),
+            Self::Voxels => models::voxels(count, true)?,
+            Self::Skinned => models::skinned(count)?,
             Self::Canvas => canvas::shapes_and_labels(count),
         })
     }
@@ -85,6 +97,7 @@ impl Workload {
             Self::CrowdTranslucent => Some(Self::Crowd.game(count, None)?),
             Self::Silhouettes => Some(sprites::walled_room(count, false)),
             Self::Bounce => Some(Self::Shadows.game(count, None)?),
+            Self::Voxels => Some(models::voxels(count, false)?),
             _ => None,
         })
     }

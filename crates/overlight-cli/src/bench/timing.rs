@@ -42,7 +42,7 @@ pub fn measure(gpu: &Gpu, mut game: Game, frames: u32) -> anyhow::Result<(Timing
         game.scene.advance(1.0 / 60.0);
         (game.update)(&mut game.scene);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        renderer.draw(&game.scene, &mut encoder, &Target::new(&view, FORMAT))?;
+        renderer.draw(&game.scene, &mut encoder, &Target::new(&view, FORMAT).samples(1))?;
         let commands = encoder.finish();
         let recorded = started.elapsed();
         in_flight.push_back(gpu.queue.submit([commands]));

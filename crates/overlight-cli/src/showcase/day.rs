@@ -22,13 +22,16 @@ impl Day {
         let lamps = lanterns.into_iter().chain(windows).chain([hero.torch().radius(80.0).intensity(1.0)]);
         let lamps = lamps.map(|light| (scene.add(light), light.intensity)).collect();
         scene.lighting.snaps_to_texels = true;
-        let mut day = Self { hour, lamps };
-        day.pass(scene, 0.0);
+        let day = Self { hour, lamps };
+        day.light_village(scene);
         day
     }
 
-    pub fn pass(&mut self, scene: &mut Scene, hours: f32) {
+    pub fn pass(&mut self, hours: f32) {
         self.hour = (self.hour + hours).rem_euclid(24.0);
+    }
+
+    pub fn light_village(&self, scene: &mut Scene) {
         scene.lighting.set_hour(self.hour);
         let darkness = (((self.hour - 12.0).abs() - 4.75) / 1.25).clamp(0.0, 1.0);
         scene.lighting.glow = 1.6 * darkness;

@@ -1,5 +1,6 @@
-//! The showcase: a village made by code.
+//! The showcase: a village and an arena, made by code.
 
+pub mod arena;
 pub mod art;
 mod controls;
 mod day;
@@ -11,7 +12,7 @@ use std::{io::Write, path::Path};
 
 use overlight::{WindowError, prelude::*};
 
-use self::{day::Day, life::Life};
+use self::{arena::Arena, day::Day, life::Life};
 use crate::{hero::Hero, output, view};
 
 pub struct Village {
@@ -45,13 +46,23 @@ impl Village {
 pub fn run() -> anyhow::Result<()> {
     let (mut scene, mut village) = Village::build()?;
     let mut day = Day::add(&mut scene, &village.hero, 15.5);
+    let (mut other_scene, mut arena) = Arena::build()?;
+    let (mut common, mut is_in_arena) = (view::Controls::default(), false);
     let window = Window { title: "overlight".into(), ..Window::default() };
     let outcome = window.run(scene.clone(), |scene, frame| {
-        village.hero.steer(scene, frame);
-        village.update(scene);
-        controls::apply(scene, frame, &mut day);
-        controls::list(scene, &day, frame.size().y as f32 / frame.scale_factor);
-        view::zoom_and_quit(scene, frame);
+        if frame.pressed(Key::Tab) {
+            std::mem::swap(scene, &mut other_scene);
+            is_in_arena = !is_in_arena;
+        }
+        if is_in_arena {
+            arena.update(scene, frame).unwrap_or_else(|error| tracing::error!("{error}"));
+        } else {
+            village.hero.steer(scene, frame);
+            village.update(scene);
+        }
+        controls::apply(scene, frame, &mut day, is_in_arena);
+        controls::list(scene, &day, frame.size().y as f32 / frame.scale_factor, is_in_arena);
+        common.apply(scene, frame);
     });
     let Err(overlight::Error::Window(WindowError::NoDisplay(_))) = outcome else { return Ok(outcome?) };
 

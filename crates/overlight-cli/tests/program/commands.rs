@@ -159,6 +159,9 @@ fn every_workload_takes_few_draws() {
         "lights",
         "shadows",
         "bounce",
+        "lights-3d",
+        "voxels",
+        "skinned",
     ] {
         let report = reports.iter().find(|report| report["workload"] == name).unwrap();
         assert!((1..10).contains(&report["draws"].as_u64().unwrap()), "{report}");

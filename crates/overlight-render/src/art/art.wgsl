@@ -1,13 +1,14 @@
 // Draws sprites and a level's art. Every technique, built in or a user's, is a surface function that this calls.
 
-#import overlight::view::{view, transform, inverse, pixel_of, picture_at, clip_of, anchor_steps, STEPS, ZONE_STANDING}
-#import overlight::atlas::{pictures, window_of, unpack_pair, filtered, is_inside, footprint_in, plane_of, HAS_RELIEF, HAS_GLOW}
+#import overlight::view::{view, transform, inverse, pixel_of, picture_at, clip_of, clip_at, clip_on_card, way_to_eye, anchor_steps, STEPS, LYING_STEPS, ZONE_STANDING, ZONE_OVERHEAD}
+#import overlight::atlas::{pictures, window_of, unpack_pair, filtered, nearest, is_inside, footprint_in, plane_of, HAS_RELIEF, HAS_GLOW}
 #import overlight::ground_map::depth_of_height
 #import overlight::light::lit_at
+#import overlight::cutaway
 #import overlight::receive
 #import overlight::into_map
 #import overlight::place
-#import overlight::surface::{Fragment, Corner, materials}
+#import overlight::surface::{Fragment, Corner, materials, is_painted_shadow}
 #import overlight::shade
 #import overlight::technique
 
@@ -31,6 +32,9 @@ struct Varyings {
     @location(6) @interpolate(flat) params: vec4f,
     @location(7) @interpolate(flat) bounds: vec4f,
     @location(8) @interpolate(flat) size: vec2f,
+#endif
+#ifdef ORBITS
+    @location(9) in_picture: vec2f,
 #endif
 }
 
@@ -101,6 +105,16 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 #else ifdef STEP_BOUNCE_SOURCE
     out.position = clip_of(pixel_of(into_map::bounce_corner(footing, style, flags, at)), 0.0);
     out.position.x = select(2.0, out.position.x, into_map::is_first_piece(piece) && into_map::bounces(flags));
+#else ifdef ORBITS
+    out.in_picture = at;
+    if place::turns(flags) {
+        let foot = vec2f(place::styles[style].apex_x, place::styles[style].face_nearness + place::styles[style].inset);
+        let world = vec3f(transform(view.ground_from_picture, footing.ground + foot), footing.height);
+        out.position = clip_on_card(world, (at - footing.anchor - foot) * vec2f(1.0, -1.0), rank);
+    } else {
+        out.position = clip_at(place::unflattened(footing, style, piece, at), LYING_STEPS + rank / 2.0);
+        out.position.z = select(out.position.z, (own_steps + rank) / STEPS * out.position.w, zone == ZONE_OVERHEAD);
+    }
 #else
     out.position = clip_of(pixel_of(at), steps + rank);
 #endif
@@ -109,7 +123,12 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     out.packed = vec4u(pictures[picture].atlas_min, atlas_size, place::styles[style].tint, flags | pictures[picture].page);
 #ifdef NEEDS_OWN_MARK
     let mark = place::styles[style].mark;
-    out.mark = select(vec2u(), vec2u(mark.x, mark.y | u32(own_steps + rank)), mark.y != 0u);
+#ifdef DEEP
+    let own = dot(bitcast<vec2u>(spot.position.xy), vec2u(0x9e3779b1u, 0x85ebca6bu)) >> 26u;
+#else
+    let own = u32(own_steps + rank);
+#endif
+    out.mark = select(vec2u(), vec2u(mark.x, mark.y | own), mark.y != 0u);
 #endif
 #ifdef NEEDS_WORLD
     let ahead = place::styles[style].face_nearness + place::styles[style].inset;
@@ -126,6 +145,23 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     out.size = size;
 #endif
     return out;
+}
+
+// Whether a texel that covers has one beside it that does not.
+fn is_on_outline(fragment: Fragment, at: vec2f, flags: u32) -> bool {
+    var step = vec2f(max(fragment.footprint * view.scale_factor, 0.5), 0.0);
+    var is_open = false;
+    for (var side = 0; side < 4; side++) {
+        // A level's tile goes on in its neighbour, unless it stands alone.
+#ifdef LEVEL
+        let ends = place::turns(flags);
+#else
+        let ends = true;
+#endif
+        is_open |= nearest(fragment.window, at + step).a < 0.5 || ends && !is_inside(fragment.window, at + step);
+        step = vec2f(-step.y, step.x);
+    }
+    return is_open && fragment.color.a >= 0.5 && !is_painted_shadow(fragment.color);
 }
 
 @fragment
@@ -147,8 +183,24 @@ fn fragment(in: Varyings) -> shade::Output {
 #endif
     var traits: shade::Traits;
 #ifdef NEEDS_WORLD
+#ifdef ORBITS
+    let in_picture = in.in_picture;
+#else
+    let in_picture = picture_at(in.position.xy);
+#endif
     let stand = receive::Stand(in.face, in.extent);
-    let frame = receive::frame_at(lit_at(picture_at(in.position.xy)), stand, flags);
+    let frame = receive::frame_at(lit_at(in_picture), stand, flags);
+#ifdef CUT
+    if (flags & place::CUTTABLE) != 0u && cutaway::cuts.count > 0u {
+        let outward = frame.receiver.outward;
+        let plane = select(vec3f(outward, 0.0), vec3f(0.0, 0.0, 1.0), all(outward == vec2f()));
+        let position = frame.receiver.position;
+        traits.cut = cutaway::cut_at(in.position.xy, position, plane * sign(dot(plane, way_to_eye(position))), place::zone_of(flags) == ZONE_OVERHEAD);
+        if traits.cut.share > 0.0 {
+            traits.edge = f32(is_on_outline(fragment, in.at, flags));
+        }
+    }
+#endif
     traits.receiver = frame.receiver;
     traits.receiver.specular = unpack4x8unorm(in.finish.y).z;
     traits.receiver.shininess = f32(in.finish.y >> 24u);
@@ -166,7 +218,7 @@ fn fragment(in: Varyings) -> shade::Output {
 #endif
 #endif
 #ifdef CUSTOM
-    fragment.world = receive::frame_at(picture_at(in.position.xy), stand, flags).receiver.position + vec3f(view.origin, 0.0);
+    fragment.world = receive::frame_at(in_picture, stand, flags).receiver.position + vec3f(view.origin, 0.0);
     fragment.texel = in.bounds.xy + in.at * (in.bounds.zw - in.bounds.xy) / fragment.window.size;
     fragment.size = in.size;
     fragment.params = in.params;

@@ -5,7 +5,7 @@
 // Art that stands has the nearness `clamp(face(x), y + z, y + z + height)`: its face, but flat below its foot and
 // flat on top. It is cut into up to six quads on each of which that is linear, so no fragment shader writes depth.
 
-#import overlight::view::{view, transform, snapped, picture_at, quantised, standing_steps, STEPS_IN_QUANTUM, SHEET_SINK_STEPS}
+#import overlight::view::{view, transform, snapped, picture_at, quantised, standing_steps, STEPS_IN_QUANTUM, SHEET_SINK_STEPS, ZONE_STANDING}
 
 struct Place {
     // In the world; for a level's art, x and y are in picture space.
@@ -50,6 +50,7 @@ const UNLIT: u32 = 0x200000u;
 const HAS_CORE: u32 = 0x400000u;
 const BODY_SHIFT: u32 = 23u;
 const CASTS_NO_SHADOW: u32 = 0x2000000u;
+const CUTTABLE: u32 = 0x4000000u;
 
 const BODY_ROUND: u32 = 0u;
 const BODY_CARD: u32 = 1u;
@@ -98,9 +99,14 @@ fn recession(style: u32, x: f32) -> f32 {
 
 // A corner of one of the cut pieces, in picture space. `bounds` are those of the whole art, from its anchor.
 fn cut_corner(footing: Footing, style: u32, piece: u32, corner: vec2<bool>, bounds: vec4f) -> vec2f {
+#ifdef ORBITS
+    let low = footing.anchor + bounds.xy;
+    let high = footing.anchor + bounds.zw;
+#else
     // Only what is in view: a huge sheet would reach beyond the range in which depth is linear.
     let low = max(footing.anchor + bounds.xy, picture_at(vec2f(-64.0)));
     let high = max(min(footing.anchor + bounds.zw, picture_at(view.size_px + 64.0)), low);
+#endif
     var at = select(low, high, corner);
     if piece == PIECE_SHEET {
         return at;
@@ -139,4 +145,25 @@ fn cut_steps(footing: Footing, style: u32, piece: u32, at: vec2f) -> f32 {
             return standing_steps(quantised(footing.ground.y + styles[style].face_nearness) - recession(style, at.x - footing.anchor.x));
         }
     }
+}
+
+// Whether it turns to face a 3D camera. A level's walls and mosaics must stay joined to their neighbours.
+fn turns(flags: u32) -> bool {
+    let body = (flags >> BODY_SHIFT) & 3u;
+#ifdef LEVEL
+    return zone_of(flags) == ZONE_STANDING && body == BODY_ROUND;
+#else
+    return zone_of(flags) == ZONE_STANDING && body != BODY_BLOCK;
+#endif
+}
+
+// The point of the world that a corner of a piece stands for.
+fn unflattened(footing: Footing, style: u32, piece: u32, at: vec2f) -> vec3f {
+    var nearness = at.y + footing.height;
+    let row = (max(piece, 1u) - 1u) / 2u;
+    if zone_of(styles[style].flags) == ZONE_STANDING && row != ROW_TOES {
+        let face = footing.ground.y + styles[style].face_nearness - recession(style, at.x - footing.anchor.x);
+        nearness = select(face, nearness + styles[style].height, row == ROW_TOP);
+    }
+    return vec3f(transform(view.ground_from_picture, vec2f(at.x, nearness)), nearness - at.y);
 }

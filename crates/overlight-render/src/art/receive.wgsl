@@ -4,7 +4,7 @@
 
 #import overlight::view::{view, transform}
 #import overlight::light::{Receiver, lying_at, lighting}
-#import overlight::place::{BODY_SHIFT, BODY_ROUND, BODY_BLOCK}
+#import overlight::place::{turns, BODY_SHIFT, BODY_ROUND, BODY_BLOCK}
 
 // Where the art stands, in picture space.
 struct Stand {
@@ -27,10 +27,17 @@ fn frame_at(at: vec2f, stand: Stand, flags: u32) -> Frame {
     let unbounded = stand.face.y + slope * from_apex - at.y;
     let height = clamp(unbounded, stand.extent.x, stand.extent.y);
     let is_upright = stand.extent.y > max(unbounded, stand.extent.x);
-    let along = normalize(transform(view.ground_from_picture, vec2f(1.0, select(0.0, slope, is_upright))));
+    var along = normalize(transform(view.ground_from_picture, vec2f(1.0, select(0.0, slope, is_upright))));
+    var ground = transform(view.ground_from_picture, at + vec2f(0.0, height));
+#ifdef ORBITS
+    if turns(flags) {
+        along = view.right.xy;
+        ground = transform(view.ground_from_picture, stand.face.xy) + along * from_apex;
+    }
+#endif
     let outward = vec2f(-along.y, along.x);
 
-    var frame = Frame(lying_at(vec3f(transform(view.ground_from_picture, at + vec2f(0.0, height)), height)), vec3f(along, 0.0), vec3f(outward, 0.0));
+    var frame = Frame(lying_at(vec3f(ground, height)), vec3f(along, 0.0), vec3f(outward, 0.0));
     let body = (flags >> BODY_SHIFT) & 3u;
     frame.receiver.girth = stand.extent.z;
     if is_upright {

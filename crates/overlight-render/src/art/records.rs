@@ -63,11 +63,20 @@ mod flags {
     pub const HAS_CORE: u32 = 1 << 22;
     pub const BODY_SHIFT: u32 = 23;
     pub const CASTS_NO_SHADOW: u32 = 1 << 25;
+    pub const CUTTABLE: u32 = 1 << 26;
 }
 
 /// Heights that decide about silhouettes travel halved, in six bits.
 fn stature_code(height: f32) -> u32 {
     ((height / 2.0) as u32).min(63)
+}
+
+/// Without its depth; see `silhouette.wgsl`.
+pub fn mark_of(silhouette: Silhouette, stature: f32) -> [u32; 2] {
+    [
+        u32::from_le_bytes(silhouette.color.to_array()),
+        stature_code(stature).max(1) << 23 | (silhouette.pattern as u32) << 29,
+    ]
 }
 
 impl StyleRecord {
@@ -80,10 +89,7 @@ impl StyleRecord {
     }
 
     pub fn set_silhouette(&mut self, silhouette: Silhouette, stature: f32) {
-        self.mark = [
-            u32::from_le_bytes(silhouette.color.to_array()),
-            stature_code(stature).max(1) << 23 | (silhouette.pattern as u32) << 29,
-        ];
+        self.mark = mark_of(silhouette, stature);
     }
 
     /// Its opaque texels are drawn with the solids, so blending leaves them out.
@@ -142,6 +148,8 @@ pub struct Encoder<'a> {
     pub atlas: &'a mut Atlas,
     pub materials: &'a Materials,
     pub samples: u32,
+    /// See [`View::is_deep`](crate::view::View::is_deep).
+    pub is_deep: bool,
 }
 
 impl Encoder<'_> {
@@ -194,6 +202,7 @@ impl Encoder<'_> {
                 | flag(overshoots, flags::OVERSHOOTS)
                 | flag(kind == Kind::Additive, flags::ADDITIVE)
                 | flag(!finish.technique.lit, flags::UNLIT)
+                | flag(art.is_cuttable && zone != Zone::Floor, flags::CUTTABLE)
                 | (art.body as u32) << flags::BODY_SHIFT
                 | flag(!art.casts_shadow || kind > Kind::Alpha, flags::CASTS_NO_SHADOW),
             face_nearness,

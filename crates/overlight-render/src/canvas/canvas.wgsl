@@ -1,6 +1,6 @@
 // Draws every kind of stroke, on the screen or in the world.
 
-#import overlight::view::{view, transform, inverse, snapped, pixel_of, picture_at, clip_of, standing_steps, anchor_steps, ZONE_SHEET, ZONE_STANDING, ZONE_OVERHEAD, SHEET_SINK_STEPS}
+#import overlight::view::{view, transform, inverse, snapped, pixel_of, picture_at, clip_of, clip_at, clip_on_card, STEPS, LYING_STEPS, standing_steps, anchor_steps, ZONE_SHEET, ZONE_STANDING, ZONE_OVERHEAD, SHEET_SINK_STEPS}
 #import overlight::atlas::{pictures, window_of, filtered, linear, is_inside, footprint_in}
 #import overlight::light::lying_at
 #import overlight::stroke
@@ -23,8 +23,8 @@ struct Varyings {
     @location(6) @interpolate(flat) packed: vec4u,
     @location(7) coverage: f32,
 #ifdef NEEDS_WORLD
-    // The nearness of the ground under it, its height, and how far light wraps round it.
-    @location(8) rise: vec3f,
+    // Its place in the world, and how far light wraps round it.
+    @location(8) world: vec4f,
 #endif
 #ifdef CUSTOM
     @location(9) @interpolate(flat) params: vec4f,
@@ -44,6 +44,13 @@ struct Lens {
 fn lens_of(setting: stroke::Setting) -> Lens {
 #ifdef SCREEN
     return Lens(vec4f(1.0, 0.0, 0.0, 1.0) * view.scale_factor, vec2f(), -view.tile_px);
+#else ifdef ORBITS
+    // On the ground this only gauges the soft edges.
+    if setting.zone <= ZONE_SHEET {
+        return Lens(vec4f(1.0, 0.0, 0.0, 1.0) * view.zoom * max(view.back.z, 0.25), view.origin, vec2f());
+    }
+    let clip = clip_at(setting.anchor - vec3f(view.origin, 0.0), 0.0);
+    return Lens(vec4f(1.0, 0.0, 0.0, 1.0) * view.zoom / clip.w, vec2f(), (clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * view.size_px);
 #else
     let rise = vec2f(0.0, setting.anchor.z);
     if setting.zone <= ZONE_SHEET {
@@ -139,23 +146,44 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     out.clip = setting.clip - lens.origin.xyxy;
     let pixel = round(through(lens, place) * 256.0) / 256.0;
 
-    var steps = 0.0;
-#ifndef SCREEN
+#ifdef SCREEN
+    out.position = clip_of(pixel, 0.0);
+#else
+    let rank = f32(item.material_and_rank >> 16u);
+    let overhead = anchor_steps(0.0, 1e6, ZONE_OVERHEAD) + 1024.0 + rank;
+#ifdef ORBITS
+    let foot = setting.anchor - vec3f(view.origin, 0.0);
+    var world = vec3f(place - view.origin, foot.z);
+    out.position = clip_at(world, 3.0 * LYING_STEPS + rank / 2.0);
+    if setting.zone > ZONE_SHEET {
+        world = foot + view.right * place.x - vec3f(0.0, 0.0, place.y);
+        let on_card = clip_on_card(foot, place * vec2f(1.0, -1.0), rank);
+        let steps = select(overhead, on_card.z / on_card.w * STEPS, setting.zone == ZONE_STANDING);
+        out.position = select(vec4f(2.0, 2.0, 0.0, 1.0), clip_of(pixel, steps), on_card.w > 0.0);
+    }
+#else
     let ground = transform(view.picture_from_ground, setting.anchor.xy - view.origin).y;
     let lying = picture_at(pixel).y + setting.anchor.z;
+    var zone = setting.zone;
+#ifdef DEEP
+    zone = max(zone, ZONE_SHEET);
+#endif
     // Flat strokes lie over all flat art of their zone and height.
-    switch setting.zone {
-        case ZONE_STANDING: { steps = anchor_steps(ground, 0.0, ZONE_STANDING); }
-        case ZONE_SHEET: { steps = standing_steps(lying) - SHEET_SINK_STEPS / 2.0; }
-        default: { steps = anchor_steps(0.0, select(setting.anchor.z, 1e6, setting.zone == ZONE_OVERHEAD), setting.zone) + 1024.0; }
+    var steps = overhead;
+    switch zone {
+        case ZONE_STANDING: { steps = anchor_steps(ground, 0.0, ZONE_STANDING) + rank; }
+        case ZONE_SHEET: { steps = standing_steps(lying) - SHEET_SINK_STEPS / 2.0 + rank; }
+        case ZONE_OVERHEAD: {}
+        default: { steps = anchor_steps(0.0, setting.anchor.z, zone) + 1024.0 + rank; }
     }
-    steps += f32(item.material_and_rank >> 16u);
-#ifdef NEEDS_WORLD
-    let nearness = select(lying, ground, setting.zone == ZONE_STANDING);
-    out.rise = vec3f(nearness, nearness - picture_at(pixel).y, f32(setting.zone == ZONE_STANDING));
-#endif
-#endif
     out.position = clip_of(pixel, steps);
+    let nearness = select(lying, ground, zone == ZONE_STANDING);
+    let world = vec3f(transform(view.ground_from_picture, vec2f(picture_at(pixel).x, nearness)), nearness - picture_at(pixel).y);
+#endif
+#ifdef NEEDS_WORLD
+    out.world = vec4f(world, f32(setting.zone == ZONE_STANDING));
+#endif
+#endif
     return out;
 }
 
@@ -236,8 +264,8 @@ fn fragment(in: Varyings) -> shade::Output {
     var traits: shade::Traits;
 #ifdef NEEDS_WORLD
 #ifndef SCREEN
-    traits.receiver = lying_at(vec3f(transform(view.ground_from_picture, vec2f(picture_at(in.position.xy).x, in.rise.x)), in.rise.y));
-    traits.receiver.wrap = in.rise.z;
+    traits.receiver = lying_at(in.world.xyz);
+    traits.receiver.wrap = in.world.w;
     fragment.world = traits.receiver.position + vec3f(view.origin, 0.0);
 #endif
 #endif

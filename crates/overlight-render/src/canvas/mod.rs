@@ -35,6 +35,7 @@ struct Inputs {
     materials: Revision,
     /// What decides the size of glyphs and the order in the world.
     view: [f32; 9],
+    is_deep: bool,
 }
 
 /// The strokes that one cache holds.
@@ -98,11 +99,12 @@ impl CanvasCache {
 
     pub fn sync(&mut self, encoder: &mut Encoder<'_>, glyphs: &mut Glyphs, view: &View, canvas: &Canvas) {
         let record = &view.record;
-        let [a, b, c, d] = record.picture_from_ground;
+        let ([a, _, c, _], [b, d]) = (record.picture_from_ground, record.nearness.to_array());
         let inputs = Inputs {
             canvas: canvas.revision(),
             generations: [encoder.atlas.generation, encoder.materials.generation, glyphs.generation],
             materials: encoder.scene.materials_revision(),
+            is_deep: view.is_deep,
             view: [
                 a,
                 b,

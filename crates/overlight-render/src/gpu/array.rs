@@ -59,6 +59,14 @@ impl<T: Pod> GpuArray<T> {
         index
     }
 
+    /// Returns where they went.
+    pub fn extend(&mut self, items: &[T]) -> Range<u32> {
+        let start = self.items.len();
+        self.resize(start + items.len());
+        self.items[start..].copy_from_slice(items);
+        start as u32..self.items.len() as u32
+    }
+
     /// New items are zero.
     pub fn resize(&mut self, len: usize) {
         let old_len = self.items.len();

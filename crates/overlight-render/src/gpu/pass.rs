@@ -10,6 +10,7 @@ pub struct Pass {
     pipeline: Option<wgpu::RenderPipeline>,
     groups: [Option<wgpu::BindGroup>; 4],
     indices: Option<wgpu::Buffer>,
+    vertices: Option<wgpu::Buffer>,
     /// The corner and size of the scissor rectangle.
     scissor: [UVec2; 2],
     size: UVec2,
@@ -33,6 +34,7 @@ impl Pass {
             pipeline: None,
             groups: Default::default(),
             indices: None,
+            vertices: None,
             scissor: [UVec2::ZERO, size],
             size,
             state_changes: 0,
@@ -54,6 +56,20 @@ impl Pass {
             encoder,
             size,
             &wgpu::RenderPassDescriptor { label: Some(label), color_attachments, ..Default::default() },
+        )
+    }
+
+    /// A pass with depth alone, which is cleared unless it `keeps` what it holds.
+    pub fn onto_depth(encoder: &mut wgpu::CommandEncoder, label: &str, view: &wgpu::TextureView, keeps: bool) -> Self {
+        let load = if keeps { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(0.0) };
+        let depth_ops = Some(wgpu::Operations { load, store: wgpu::StoreOp::Store });
+        let depth_stencil_attachment =
+            Some(wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None });
+        let size = UVec2::new(view.texture().width(), view.texture().height());
+        Self::begin(
+            encoder,
+            size,
+            &wgpu::RenderPassDescriptor { label: Some(label), depth_stencil_attachment, ..Default::default() },
         )
     }
 
@@ -83,12 +99,33 @@ impl Pass {
         }
     }
 
-    pub fn draw_indexed(&mut self, step: &'static str, buffer: &wgpu::Buffer, indices: Range<u32>, ended_by: BatchEnd) {
+    pub fn viewport(&mut self, [corner, size]: [UVec2; 2]) {
+        self.raw().set_viewport(corner.x as f32, corner.y as f32, size.x as f32, size.y as f32, 0.0, 1.0);
+    }
+
+    pub fn indices(&mut self, buffer: &wgpu::Buffer) {
         if replaces(&mut self.indices, buffer, &mut self.state_changes) {
             self.raw.set_index_buffer(buffer.slice(..), wgpu::IndexFormat::Uint32);
         }
-        self.batches.push(Batch { step, vertices: indices.len() as u32, ended_by });
-        self.raw.draw_indexed(indices, 0, 0..1);
+    }
+
+    pub fn vertices(&mut self, buffer: &wgpu::Buffer) {
+        if replaces(&mut self.vertices, buffer, &mut self.state_changes) {
+            self.raw.set_vertex_buffer(0, buffer.slice(..));
+        }
+    }
+
+    pub fn draw_indexed(
+        &mut self,
+        step: &'static str,
+        indices: Range<u32>,
+        base_vertex: i32,
+        instances: Range<u32>,
+        ended_by: BatchEnd,
+    ) {
+        let vertices = (indices.len() as u32).saturating_mul(instances.len() as u32);
+        self.batches.push(Batch { step, vertices, ended_by });
+        self.raw.draw_indexed(indices, base_vertex, instances);
     }
 
     /// Draws vertices that need no buffer.

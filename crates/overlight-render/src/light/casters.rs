@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 use overlight_scene::{
-    Rect, SpriteId,
+    Carrier, Rect,
     blocker::{Index, Placement},
 };
 
@@ -58,7 +58,7 @@ pub struct Lamp {
     pub radius: f32,
     /// `None` if nothing stops it.
     pub softness: Option<f32>,
-    pub rides: Option<SpriteId>,
+    pub rides: Option<Carrier>,
 }
 
 /// The weight of an edge of a blocker, and the heights at which it counts.

@@ -11,6 +11,8 @@ pub struct LightFeatures {
     pub shadows: bool,
     /// Some blocker is low, or may be raised.
     pub blocker_heights: bool,
+    /// Models stop some point light.
+    pub lamp_maps: bool,
     pub sun: bool,
     pub sun_shadows: bool,
     pub soft_sun: bool,
@@ -42,6 +44,8 @@ impl LightFeatures {
                 && scene.blockers().any(|(_, blocker)| {
                     blocker.height.is_finite() || blocker.position.z > 0.0 || blocker.rides.is_some()
                 }),
+            lamp_maps: !scene.models().is_empty()
+                && scene.lights().any(|(_, light)| light.shadows && light.model_shadows),
             sun: sun.is_some(),
             sun_shadows: sun_shadows.is_some(),
             soft_sun: sun_shadows.is_some_and(|sun| sun.softness > 0.0),
@@ -55,13 +59,14 @@ impl LightFeatures {
         }
     }
 
-    pub fn defs(self) -> [(bool, &'static str); 18] {
+    pub fn defs(self) -> [(bool, &'static str); 19] {
         [
             (self.lit, "LIT"),
             (self.points, "POINT_LIGHTS"),
             (self.shaped, "SHAPED_LIGHTS"),
             (self.shadows, "SHADOWS"),
             (self.blocker_heights, "BLOCKER_HEIGHTS"),
+            (self.lamp_maps, "LAMP_MAPS"),
             (self.sun, "SUN"),
             (self.sun_shadows, "SUN_SHADOWS"),
             (self.soft_sun, "SOFT_SUN"),

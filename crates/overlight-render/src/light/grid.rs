@@ -1,12 +1,12 @@
 //! Lists, for each cell of a grid on the ground, the lights that reach it and the casters that may shade it.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{IVec2, Vec2};
-use half::f16;
+use glam::{IVec2, Vec2, Vec3};
 use overlight_scene::{Light, LightId, Rect, Revision, Scene, blocker::Index};
 use slotmap::{Key, SecondaryMap};
 
 use super::{
+    LampMaps, MappedLamp,
     casters::{Caster, CasterRecord, Lamp},
     reach::{Cells, Reach, Tracer},
 };
@@ -21,16 +21,16 @@ use crate::{
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct LightRecord {
-    pub position: Vec2,
+    pub position: Vec3,
     pub inverse_radius_squared: f32,
-    pub red_and_green: [f16; 2],
-    pub blue_and_height: [f16; 2],
+    pub color: Vec3,
     pub softness: f32,
     pub aim: Vec2,
     /// Takes the cosine of the angle off its aim to 0 at the cone's rim and 1 well inside.
     pub cone: Vec2,
     pub cookie: u32,
-    pub padding: u32,
+    pub map: u32,
+    pub padding: [u32; 2],
 }
 
 /// An entry of a cell's list is a light's index and how many casters follow.
@@ -109,8 +109,8 @@ impl LightGrid {
         atlas: &mut Atlas,
         scene: &Scene,
         view: &View,
-        ground: Rect,
-        blockers: &Blockers<'_>,
+        (ground, blockers): (Rect, &Blockers<'_>),
+        maps: Option<&mut LampMaps>,
     ) {
         let has_blockers = scene.blockers().len() > 0;
         let lamp_of = |(id, light): (LightId, &Light)| {
@@ -127,8 +127,24 @@ impl LightGrid {
             context.report(RenderError::TooMany { what: "lights", limit: 1 << LIGHT_BITS });
             listed.truncate(1 << LIGHT_BITS);
         }
-        let records: Vec<_> =
+        let mut records: Vec<_> =
             listed.iter().map(|&(id, ref lamp)| record(context, atlas, scene, view, id, lamp)).collect();
+        if let Some(maps) = maps {
+            let mut mapped: Vec<_> = listed
+                .iter()
+                .zip(&mut records)
+                .filter(|((id, _), _)| scene[*id].shadows && scene[*id].model_shadows)
+                .collect();
+            if mapped.len() > LampMaps::MOST {
+                context.report(RenderError::TooMany { what: "lights with shadows from models", limit: LampMaps::MOST });
+                mapped.truncate(LampMaps::MOST);
+            }
+            let lamp_of = |&Lamp { position, radius, rides, .. }: &Lamp| MappedLamp { position, radius, rides };
+            maps.set_lamps(mapped.iter().map(|((_, lamp), _)| lamp_of(lamp)).collect());
+            for (index, (_, record)) in mapped.into_iter().enumerate() {
+                record.map = maps.corner(index).x | maps.corner(index).y << 16;
+            }
+        }
         self.lights.assign(&records);
 
         let cells = choose_cells(ground, view.framing.zoom, &listed);
@@ -259,15 +275,13 @@ fn record(
         Vec2::new(1.0, -rim) / (core - rim)
     });
     let color = light.color.to_linear() * light.intensity_at(scene.time(), id.data().as_ffi() as u32);
-    let [red, green, blue, height] =
-        color.extend(lamp.position.z).to_array().map(|number| f16::from_f32(number.clamp(-6e4, 6e4)));
     LightRecord {
-        position: lamp.position.truncate() - view.record.origin,
+        position: lamp.position - view.record.origin.extend(0.0),
         inverse_radius_squared: (lamp.radius * lamp.radius).recip(),
-        red_and_green: [red, green],
-        blue_and_height: [blue, height],
-        softness: lamp.softness.unwrap_or(0.0),
-        padding: 0,
+        color: color.min(Vec3::splat(6e4)),
+        softness: light.softness.max(0.0),
+        map: u32::MAX,
+        padding: [0; 2],
         cookie: light.cookie.map_or(u32::MAX, |image| atlas.picture(context, scene, image.into()).index),
         aim: if light.direction == 0.0 { Vec2::X } else { Vec2::from_angle(light.direction) },
         cone,

@@ -9,9 +9,13 @@ fn is_on_map(uv: vec2f) -> bool {
     return all(uv == saturate(uv));
 }
 
-// The sun's map holds heights up to this.
-const HIGHEST_CASTER: f32 = 16384.0;
+// The sun's map holds heights within half of this from the ground.
+const HEIGHTS: f32 = 16384.0;
 
 fn depth_of_height(height: f32) -> f32 {
-    return min(height / HIGHEST_CASTER, 1.0);
+    return saturate(0.5 + height / HEIGHTS);
+}
+
+fn height_of_depth(depth: f32) -> f32 {
+    return (depth - 0.5) * HEIGHTS;
 }

@@ -2,10 +2,11 @@
 
 // All light that falls on a point. Nothing here takes a derivative, so any kind of shader can call it.
 
-#import overlight::view::{view, transform, perp_dot}
+#import overlight::view::{view, transform, perp_dot, way_to_eye}
 #import overlight::atlas::{pictures, window_of, linear, is_inside}
 #import overlight::color::linear_from_srgb
-#import overlight::ground_map::{map_uv, is_on_map, depth_of_height, HIGHEST_CASTER}
+#import overlight::ground_map::{map_uv, is_on_map, depth_of_height, height_of_depth}
+#import overlight::lamp_map::{lamp_share, NO_MAP}
 #import overlight::shadow::shade_of
 
 struct Lighting {
@@ -29,18 +30,19 @@ struct Lighting {
     glow: f32,
     // Half the width of a level's cell, in picture space.
     half_cell: f32,
+    lamp_face: f32,
 }
 
 struct PointLight {
-    // Every pixel loads the first five words of each of its lights, so they are packed.
-    position: vec2f,
+    position: vec3f,
     inverse_radius_squared: f32,
-    red_and_green: u32,
-    blue_and_height: u32,
+    color: vec3f,
     softness: f32,
     aim: vec2f,
     cone: vec2f,
     cookie: u32,
+    // The corner of its faces in the lamp maps, as two 16-bit numbers.
+    map: u32,
 }
 
 @group(0) @binding(1) var<uniform> lighting: Lighting;
@@ -56,7 +58,7 @@ struct Receiver {
     // Relative to the view's origin.
     position: vec3f,
     normal: vec3f,
-    // The normal before any map. It is also the way to the viewer, whose picture this is.
+    // The normal before any map. For art it is also the way to the viewer, whose picture this is.
     facing: vec3f,
     // For what stands, the way out from its face along the ground.
     outward: vec2f,
@@ -90,7 +92,12 @@ fn with_light(before: Sum, receiver: Receiver, color: vec3f, direction: vec3f, s
     let diffuse = max(NoL + receiver.wrap, 0.0);
     sum.diffuse += color * (diffuse * share);
 #ifdef GLOSS
-    let NoH = dot(receiver.normal, direction + receiver.facing) * inverseSqrt(max(2.0 + 2.0 * dot(direction, receiver.facing), 1e-6));
+#ifdef MODEL
+    let to_viewer = normalize(way_to_eye(receiver.position));
+#else
+    let to_viewer = receiver.facing;
+#endif
+    let NoH = dot(receiver.normal, direction + to_viewer) * inverseSqrt(max(2.0 + 2.0 * dot(direction, to_viewer), 1e-6));
     sum.specular += color * (pow(max(NoH, 1e-6), receiver.shininess) * saturate(4.0 * NoL) * share);
 #endif
 #ifdef DEBUG
@@ -115,12 +122,6 @@ fn shape_of(index: u32, at: vec2f) -> vec3f {
     return through;
 }
 
-// Some software adapters lack `unpack2x16float`.
-fn halves(first: u32, second: u32) -> vec4f {
-    let widened = bitcast<vec4i>(vec4u(first << 16u, first, second << 16u, second)) >> vec4u(3u);
-    return bitcast<vec4f>(bitcast<vec4u>(widened) & vec4u(0x8fffe000u)) * 0x1p112f;
-}
-
 fn point_lights(receiver: Receiver) -> Sum {
     var sum: Sum;
     var probe = receiver.position;
@@ -138,11 +139,10 @@ fn point_lights(receiver: Receiver) -> Sum {
     for (var next = lists[list]; next < end; next++) {
         let entry = lists[next];
         let index = entry & 0xfffffu;
-        let color_and_height = halves(lights[index].red_and_green, lights[index].blue_and_height);
-        let position = vec3f(lights[index].position, color_and_height.w);
+        let position = lights[index].position;
         let to_light = position - probe;
         let fade = saturate(1.0 - dot(to_light.xy, to_light.xy) * lights[index].inverse_radius_squared);
-        var color = color_and_height.rgb * (fade * fade);
+        var color = lights[index].color * (fade * fade);
 #ifdef SHAPED_LIGHTS
         color *= shape_of(index, -to_light.xy);
 #endif
@@ -157,6 +157,12 @@ fn point_lights(receiver: Receiver) -> Sum {
             shade += shade_of(lists[next + 1u], at, distance, rise, blurs);
         }
 #endif
+#ifdef LAMP_MAPS
+        if lights[index].map != NO_MAP && fade > 0.0 {
+            let lamp = vec2f(inverseSqrt(lights[index].inverse_radius_squared), lights[index].softness);
+            shade = mix(1.0, shade, lamp_share(sun_sampler, lights[index].map, lighting.lamp_face, -to_light, receiver.facing, lamp));
+        }
+#endif
         let way = to_light + pull;
         sum = with_light(sum, receiver, color, way * inverseSqrt(max(dot(way, way), 1e-12)), saturate(1.0 - shade));
 #ifdef DEBUG
@@ -167,12 +173,17 @@ fn point_lights(receiver: Receiver) -> Sum {
 }
 
 fn sun_share(receiver: Receiver) -> f32 {
+#ifdef MODEL
+    // A surface looks from as far outside itself as the filter reaches, so that it cannot shade itself.
+    let probe = receiver.position + receiver.facing * lighting.sun_texel * (0.25 + 1.75 * length(receiver.outward));
+#else
     // A card's own plane must not shade it, so it looks from the side that the sun is on.
     let sunny_side = receiver.outward * sign(dot(receiver.outward, lighting.to_sun.xy));
-    let ground = transform(view.picture_from_ground, receiver.position.xy + sunny_side * 2.0 * lighting.sun_texel);
-    let uv = map_uv(lighting.sun_placing, ground + lighting.sun_slant * receiver.position.z);
+    let probe = receiver.position + vec3f(sunny_side * 2.0 * lighting.sun_texel, 0.0);
+#endif
+    let uv = map_uv(lighting.sun_placing, transform(view.picture_from_ground, probe.xy) + lighting.sun_slant * probe.z);
     let climb = lighting.to_sun.z / max(length(lighting.to_sun.xy), 0.05);
-    let height = receiver.position.z + receiver.girth * climb + 0.5 * lighting.sun_texel;
+    let height = probe.z + receiver.girth * climb + 0.5 * lighting.sun_texel;
     let depth = depth_of_height(height);
     var share = textureSampleCompareLevel(sun_map, sun_sampler, uv, depth);
 #ifdef SOFT_SUN
@@ -184,7 +195,7 @@ fn sun_share(receiver: Receiver) -> f32 {
     var arm = vec2f(1.0, 0.0);
     for (var tap = 0.0; tap < 8.0; tap += 1.0) {
         let texel = saturate(uv + arm * (tap / 7.0) * min(96.0 * spread, widest) * lighting.sun_placing.zw) * (size - 1.0);
-        let gap = textureLoad(sun_map, vec2i(texel + 0.5), 0) * HIGHEST_CASTER - height;
+        let gap = height_of_depth(textureLoad(sun_map, vec2i(texel + 0.5), 0)) - height;
         above += select(vec2f(), vec2f(gap, 1.0), gap > 0.0);
         arm = transform(GOLDEN_TURN, arm);
     }
@@ -241,7 +252,12 @@ fn lit(albedo: vec3f, receiver: Receiver) -> vec3f {
 #ifdef BOUNCE
     sum.diffuse += bounced(receiver);
 #endif
-    return albedo * (lighting.ambient + banded(sum.diffuse)) + banded(sum.specular);
+    var ambient = lighting.ambient;
+#ifdef MODEL
+    // More of it comes from above, which tells a model's faces apart in the shade. Art has that painted in.
+    ambient *= dot(vec4f(receiver.normal, 1.0), vec4f(-0.02, 0.05, 0.24, 0.76));
+#endif
+    return albedo * (ambient + banded(sum.diffuse)) + banded(sum.specular);
 }
 
 // Where a pixel takes its light, in picture space.
@@ -253,7 +269,7 @@ fn debug_color(receiver: Receiver) -> vec3f {
 #ifdef DEBUG_NORMALS
     return 0.5 + 0.5 * receiver.normal;
 #else ifdef DEBUG_DEPTH
-    let nearness = transform(view.picture_from_ground, receiver.position.xy).y - view.farthest;
+    let nearness = dot(view.nearness, receiver.position.xy) - view.farthest;
     return vec3f(fract(nearness * view.zoom / 1024.0));
 #else ifdef DEBUG_LIGHTS
     let heat = log2(1.0 + direct(receiver).count) * (4.0 / log2(65.0));

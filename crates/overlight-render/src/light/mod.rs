@@ -6,6 +6,7 @@ mod casters;
 mod features;
 mod grid;
 mod ground_map;
+mod lamp_maps;
 mod reach;
 mod sun;
 
@@ -18,6 +19,7 @@ pub use self::{
     bounce::{BOUNCE_FORMAT, BounceMaps, layout as bounce_layout},
     features::LightFeatures,
     ground_map::GroundMap,
+    lamp_maps::{LampMaps, MappedLamp},
     sun::{SUN_MAP_FORMAT, SunMap, layout as sun_blockers_layout},
 };
 #[cfg(test)]
@@ -50,10 +52,11 @@ pub struct LightingRecord {
     pub sun_texel: f32,
     pub glow: f32,
     pub half_cell: f32,
-    pub padding: [u32; 2],
+    pub lamp_face: f32,
+    pub padding: u32,
 }
 
-/// Group 0: the view and its light.
+/// Group 0: the view, its light and its cutaways.
 pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     let for_fragments = [
         Slot::Storage,
@@ -63,6 +66,8 @@ pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
         Slot::ComparisonSampler,
         Slot::Texture(Slot::COLOR),
         Slot::Sampler,
+        Slot::Texture(wgpu::TextureSampleType::Depth),
+        Slot::Uniform,
     ];
     let uniforms = [(wgpu::ShaderStages::VERTEX_FRAGMENT, Slot::Uniform); 2];
     gpu::layout(
@@ -74,7 +79,6 @@ pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
 
 /// A map that art is drawn into before the frame, with the group 0 for doing so.
 pub struct MapPass {
-    pub map: GroundMap,
     pub texture: wgpu::TextureView,
     pub group: wgpu::BindGroup,
 }
@@ -82,6 +86,7 @@ pub struct MapPass {
 /// What a frame's light needs drawn, and the group 0 for the frame itself.
 pub struct LightPasses {
     pub sun: Option<MapPass>,
+    pub lamps: Option<MapPass>,
     /// With the map of the cells.
     pub bounce_source: Option<(MapPass, GroundMap)>,
     pub group: wgpu::BindGroup,
@@ -94,8 +99,9 @@ pub struct LightCache {
     watch: BlockerWatch,
     pub sun: Option<SunMap>,
     pub bounce: Option<BounceMaps>,
-    /// For the sun's map, the bounce's source and the frame.
-    views: [(GpuArray<ViewRecord>, Bindings); 3],
+    pub lamps: Option<LampMaps>,
+    /// For the sun's map, the bounce's source, the frame and the lamp maps.
+    views: [(GpuArray<ViewRecord>, Bindings); 4],
     /// One texel each, in place of the maps that are not in use or are being drawn.
     stand_ins: [Attachment; 2],
     maps: [Option<GroundMap>; 2],
@@ -109,7 +115,8 @@ impl LightCache {
             watch: BlockerWatch::default(),
             sun: None,
             bounce: None,
-            views: [(); 3].map(|()| (GpuArray::new(context, "view", wgpu::BufferUsages::UNIFORM), Bindings::default())),
+            lamps: None,
+            views: [(); 4].map(|()| (GpuArray::new(context, "view", wgpu::BufferUsages::UNIFORM), Bindings::default())),
             stand_ins: Default::default(),
             maps: [None; 2],
         }
@@ -146,6 +153,7 @@ impl LightCache {
         let seen = bounce_map.map_or(view.visible, |map| map.area());
         let sun_map = sun.filter(|_| features.sun_shadows).map(|sun| sun::map_for(context, &sun, view, seen));
         self.maps = [sun_map, bounce_map];
+        self.lamps = features.lamp_maps.then(|| self.lamps.take().unwrap_or_default());
         self.sun.take_if(|_| sun_map.is_none());
         self.bounce.take_if(|_| bounce_map.is_none());
         if !features.lit {
@@ -154,17 +162,12 @@ impl LightCache {
         }
 
         let blockers = self.watch.look(scene);
-        let below =
-            Vec2::Y * ((tallest.min(4096.0 / view.framing.zoom) * view.framing.zoom / 256.0).floor() + 1.0) * 256.0
-                / view.framing.zoom;
-        self.grid.sync(
-            context,
-            atlas,
-            scene,
-            view,
-            view.ground_under(Rect { max: seen.max + below, ..seen }),
-            &blockers,
-        );
+        let tallest = tallest.max(view.heights[1]).min(4096.0 / view.framing.zoom);
+        let below = Vec2::Y * ((tallest * view.framing.zoom / 256.0).floor() + 1.0) * 256.0 / view.framing.zoom;
+        let under_all = Rect { min: seen.min + Vec2::Y * view.heights[0], max: seen.max + below };
+        let ground = view.ground.unwrap_or_else(|| view.ground_under(under_all));
+        self.grid.sync(context, atlas, scene, view, (ground, &blockers), self.lamps.as_mut());
+        record.lamp_face = self.lamps.as_ref().map_or(0.0, |maps| maps.face_side() as f32);
         let cells = self.grid.cells;
         record.grid_corner = cells.min.as_vec2() * cells.side - view.record.origin;
         (record.grid_size, record.cells_per_unit) = (cells.size().as_uvec2(), cells.side.recip());
@@ -198,12 +201,23 @@ impl LightCache {
         self.record.assign(&[record]);
     }
 
+    /// The ground that the sun's map holds, and a shadow's run for a unit of height.
+    pub fn sun_area(&self, scene: &Scene, view: &View) -> Option<(Rect, Vec2)> {
+        Some((view.ground_under(self.maps[0]?.area()), sun::slant(&scene.lighting.sun?)))
+    }
+
+    pub fn bounce_area(&self, view: &View) -> Option<Rect> {
+        Some(view.ground_under(self.maps[1]?.area()))
+    }
+
+    /// `others` are the bindings that follow those of light.
     pub fn upload(
         &mut self,
         context: &mut Context,
         encoder: &mut wgpu::CommandEncoder,
         layout: &wgpu::BindGroupLayout,
         view: &View,
+        others: &[Binding],
     ) -> LightPasses {
         let Self { record, grid, views, .. } = self;
         record.upload(context, encoder);
@@ -223,7 +237,9 @@ impl LightCache {
             )
         });
 
-        let mut group = |index: usize, view: ViewRecord, sun: &wgpu::TextureView, bounce: &wgpu::TextureView| {
+        let lamps = self.lamps.as_mut().map(|maps| maps.view(context));
+
+        let mut group = |index: usize, view: ViewRecord, [sun, lamps, bounce]: [&wgpu::TextureView; 3]| {
             let (buffer, bindings) = &mut views[index];
             buffer.assign(&[view]);
             buffer.upload(context, encoder);
@@ -236,21 +252,19 @@ impl LightCache {
                 context,
                 "view",
                 layout,
-                &[&buffers[..], &[sun.into(), compares, bounce.into(), smooths]].concat(),
+                &[&buffers[..], &[sun.into(), compares, bounce.into(), smooths, lamps.into()], others].concat(),
             )
         };
-        let sun_texture = sun.as_ref().map_or(&no_sun, |(_, texture)| texture);
+        let shadows = [sun.as_ref().map(|(_, texture)| texture), lamps.as_ref()].map(|map| map.unwrap_or(&no_sun));
+        let (with, nothing) = (|bounce| [shadows[0], shadows[1], bounce], [&no_sun, &no_sun, &no_bounce]);
         LightPasses {
-            group: group(2, view.record, sun_texture, bounce.as_ref().map_or(&no_bounce, |(.., cells)| cells)),
-            bounce_source: bounce.map(|(cells, texture, _)| {
+            group: group(2, view.record, with(bounce.as_ref().map_or(&no_bounce, |(.., cells)| cells))),
+            bounce_source: bounce.clone().map(|(cells, texture, _)| {
                 let map = bounce::source_of(cells);
-                (MapPass { map, texture, group: group(1, view.record_for(&map), sun_texture, &no_bounce) }, cells)
+                (MapPass { texture, group: group(1, view.record_for(&map), with(&no_bounce)) }, cells)
             }),
-            sun: sun.clone().map(|(map, texture)| MapPass {
-                map,
-                texture,
-                group: group(0, view.record_for(&map), &no_sun, &no_bounce),
-            }),
+            sun: sun.clone().map(|(map, texture)| MapPass { texture, group: group(0, view.record_for(&map), nothing) }),
+            lamps: lamps.clone().map(|texture| MapPass { texture, group: group(3, view.record, nothing) }),
         }
     }
 }

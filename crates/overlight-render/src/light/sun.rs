@@ -31,13 +31,13 @@ pub fn reach(sun: &Sun, view: &View) -> f32 {
 }
 
 pub fn map_for(context: &Context, sun: &Sun, view: &View, seen: Rect) -> GroundMap {
-    let rise = (view.picture_from_ground * slant(sun) + Vec2::Y) * tallest(view);
-    GroundMap::over(
-        seen.union(seen.moved(rise)),
-        view.framing.zoom.log2().floor().exp2(),
-        1,
-        context.limits.max_texture_dimension_2d.min(4096),
-    )
+    let ([low, high], run) = (view.heights, view.picture_from_ground * slant(sun));
+    let (under, run, high, fineness) = match view.ground {
+        Some(ground) => (view.picture_of(ground), run, high, view.framing.zoom.log2().round()),
+        None => (seen, run + Vec2::Y, high.max(tallest(view)), view.framing.zoom.log2().floor()),
+    };
+    let area = under.moved(run * low).union(under.moved(run * high));
+    GroundMap::over(area, fineness.exp2(), 1, context.limits.max_texture_dimension_2d.min(4096))
 }
 
 pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {

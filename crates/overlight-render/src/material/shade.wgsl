@@ -7,6 +7,7 @@
 #import overlight::color::{straight, linear_from_srgb, srgb_from_linear}
 #import overlight::silhouette
 #import overlight::light
+#import overlight::cutaway
 
 struct Traits {
     position: vec4f,
@@ -21,6 +22,9 @@ struct Traits {
     has_core: bool,
     reveals_up_to: u32,
     mark: vec2u,
+    cut: cutaway::Cut,
+    // How much of the pixel is on a line that tells the shape, and so stays when the rest is cut away.
+    edge: f32,
 }
 
 struct Output {
@@ -28,7 +32,7 @@ struct Output {
 #ifdef WRITES_MARK
     @location(1) mark: vec4u,
 #endif
-#ifdef COVERAGE
+#ifdef MASKS_SAMPLES
     @builtin(sample_mask) coverage: u32,
 #endif
 }
@@ -68,10 +72,41 @@ fn in_light(color: vec4f, traits: Traits) -> vec4f {
 #endif
 }
 
+struct Opened {
+    // The share of the pixel that is drawn, and the share of that which is a line.
+    kept: f32,
+    line: f32,
+    is_only_line: bool,
+}
+
+fn opened_by_cut(traits: Traits) -> Opened {
+    let cut = traits.cut;
+    let has_lines = cutaway::cuts.outline.a * f32(!cut.is_over_subject);
+#ifdef STEP_CAPS
+    return Opened(cut.within - cut.share, 0.0, false);
+#else ifdef STEP_BACKING
+    return Opened(cut.share, 0.0, false);
+#else ifdef STEP_CREASES
+    return Opened(cut.share * has_lines, 1.0, true);
+#else
+    var shares = vec2f(cut.share, max(traits.edge, cut.rim) * has_lines);
+#ifndef MASKS_SAMPLES
+    shares = step(vec2f(0.5), shares);
+#endif
+    let kept = 1.0 - shares.x * (1.0 - shares.y);
+    return Opened(kept, shares.x * shares.y / max(kept, 1e-6), shares.x == 1.0);
+#endif
+}
+
 fn shade(surface: Surface, traits: Traits) -> Output {
     var out: Output;
     var color = surface.color * vec4f(traits.tint.rgb, 1.0) * traits.tint.a;
     let is_shadow = is_painted_shadow(surface.color + vec4f(surface.glow * surface.color.a, 0.0));
+    var kept = 1.0;
+#ifdef CUT
+    let opened = opened_by_cut(traits);
+    kept = opened.kept;
+#endif
 
 #ifdef COVERAGE
     // Alpha to coverage, by hand so that the picture's own alpha stays whole. A smooth filter's edge is as wide as a
@@ -81,14 +116,20 @@ fn shade(surface: Surface, traits: Traits) -> Output {
     let slope = fwidth(color.a);
     covered = select(step(0.5, color.a), (color.a - 0.5) / max(slope, 1e-4) + 0.5, slope > 0.0);
 #endif
-    out.coverage = (0xf7910u >> (4u * u32(saturate(covered) * 4.0 + 0.5))) & 0xfu;
+    kept *= saturate(covered);
 #else ifdef MIX_CUTOUT
     if color.a < 0.5 { discard; }
 #else ifdef MIX_CORE
     if color.a < OPAQUE { discard; }
 #endif
 
-#ifdef STEP_SUN_CASTERS
+#ifdef MASKS_SAMPLES
+    out.coverage = (0xf7910u >> (4u * u32(kept * 4.0 + 0.5))) & 0xfu;
+#else ifdef CUT
+    if kept < 0.5 { discard; }
+#endif
+
+#ifdef CASTS
     if color.a < 0.5 || is_shadow { discard; }
 #else ifdef STEP_VEIL
     if color.a >= OPAQUE && traits.has_core || color.a == 0.0 || is_shadow { discard; }
@@ -99,9 +140,9 @@ fn shade(surface: Surface, traits: Traits) -> Output {
 #ifdef PEELS
     if silhouette::is_same_actor(silhouette::nearest_mark(vec2i(traits.position.xy), 0), traits.mark) { discard; }
 #endif
-    out.mark = silhouette::stored(silhouette::soft_mark(traits.mark, surface.color.a));
+    out.mark = silhouette::stored(silhouette::soft_mark(silhouette::mark_at(traits.mark, traits.position), surface.color.a));
 #else ifdef WRITES_MARK
-    out.mark = silhouette::stored(traits.mark);
+    out.mark = silhouette::stored(silhouette::mark_at(traits.mark, traits.position));
 #else ifdef STEP_SURFACES
 #ifdef BLENDED
     color = select(color, vec4f(), traits.has_core && color.a >= OPAQUE);
@@ -122,8 +163,17 @@ fn shade(surface: Surface, traits: Traits) -> Output {
 #endif
 #endif
 
+#ifdef FLAT_CAP
+    color = cutaway::cuts.cap;
+#else ifdef CUT
+    color = mix(color, cutaway::cuts.outline * color.a, opened.line);
+#endif
+
 #ifdef REVEALS
     let reveal = silhouette::reveal(traits.position, traits.reveals_up_to, traits.mark);
+#ifdef CUT
+    if reveal.is_over_actor && opened.is_only_line { discard; }
+#endif
     let shown = select(reveal.color, vec4f(), is_shadow || traits.is_additive);
     color = vec4f(color.rgb * (1.0 - shown.a) + shown.rgb * color.a, color.a);
 #ifdef STEP_COVER

@@ -7,6 +7,7 @@ use crate::{
     art::{Mix, Program},
     gpu,
     light::{LightFeatures, SUN_MAP_FORMAT},
+    model::Make,
     silhouette,
 };
 
@@ -19,13 +20,17 @@ pub enum Geometry {
     Strokes,
     /// The canvas on the screen.
     Screen,
+    Models(Make),
 }
 
 /// What it is drawn for; `frame.rs` says more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
     SunCasters,
+    LampCasters,
     BounceSource,
+    /// The colour of caps, behind all else, wherever something is cut away.
+    Backing,
     /// Colour with no depth.
     Paint,
     /// Colour, depth and marks.
@@ -36,6 +41,10 @@ pub enum Step {
     Cover,
     /// Colour against the depth buffer.
     Surfaces,
+    /// The insides of what is cut open.
+    Caps,
+    /// The lines that stay of meshes that are cut away.
+    Creases,
     Presence,
     Veil,
 }
@@ -44,6 +53,8 @@ impl Step {
     pub fn name(self, geometry: Geometry) -> &'static str {
         match (self, geometry) {
             (Self::SunCasters, _) => "sun casters",
+            (Self::LampCasters, _) => "lamp casters",
+            (Self::Backing | Self::Caps | Self::Creases, _) => "cutaway",
             (Self::BounceSource, _) => "bounce source",
             (Self::Actors, _) => "actors",
             (Self::SoftMarks | Self::NearestMarks | Self::NextMarks, _) => "marks",
@@ -54,6 +65,8 @@ impl Step {
             (_, Geometry::Sprites) => "sprites",
             (_, Geometry::Strokes) => "canvas",
             (_, Geometry::Screen) => "screen canvas",
+            (_, Geometry::Models(Make { is_voxels: true, .. })) => "voxels",
+            (_, Geometry::Models(_)) => "meshes",
         }
     }
 
@@ -62,7 +75,15 @@ impl Step {
     }
 
     fn draws_map(self) -> bool {
-        matches!(self, Self::SunCasters | Self::BounceSource)
+        self.casts() || self == Self::BounceSource
+    }
+
+    fn casts(self) -> bool {
+        matches!(self, Self::SunCasters | Self::LampCasters)
+    }
+
+    fn is_of_cutaway(self) -> bool {
+        matches!(self, Self::Backing | Self::Caps | Self::Creases)
     }
 }
 
@@ -75,6 +96,10 @@ pub struct Features {
     pub actors_cover: bool,
     /// The level has soft art that stands, so sprites must leave their stencil.
     pub veil: bool,
+    /// The camera has cutaways, open or not.
+    pub cutaway: bool,
+    pub orbits: bool,
+    pub is_deep: bool,
 }
 
 impl Features {
@@ -97,7 +122,8 @@ pub struct Key {
 impl Key {
     /// Without the features that make no difference to its step.
     pub(super) fn reduced(self) -> Self {
-        let Features { light, marks, patterns, actors_cover, veil } = self.features;
+        let Features { light, marks, patterns, actors_cover, veil, cutaway, orbits, is_deep } = self.features;
+        let shows_world = !self.step.draws_map() && self.geometry != Geometry::Screen;
         let marks = marks && self.shows_marks();
         let light = match self.step {
             Step::BounceSource => LightFeatures {
@@ -109,18 +135,56 @@ impl Key {
                 debug: None,
                 ..light
             },
-            _ if light.lit && self.writes_color() && self.geometry != Geometry::Screen => light,
+            _ if light.lit && self.writes_color() && shows_world && !self.step.is_of_cutaway() => light,
             _ => LightFeatures::default(),
         };
-        let veil = veil && self.step != Step::Paint && !self.step.draws_map();
-        Self {
-            features: Features { light, marks, patterns: patterns && marks, actors_cover: actors_cover && marks, veil },
-            ..self
+        let features = Features {
+            light,
+            marks,
+            patterns: patterns && marks,
+            actors_cover: actors_cover && marks,
+            veil: veil && !matches!(self.step, Step::Paint | Step::Backing) && shows_world,
+            cutaway: cutaway
+                && shows_world
+                && matches!(self.geometry, Geometry::Level | Geometry::Sprites)
+                && !self.step.writes_mark(),
+            orbits: orbits && shows_world && !matches!(self.geometry, Geometry::Models(_)),
+            is_deep: is_deep && shows_world,
+        };
+        let mut key = Self { features, ..self };
+        if let Geometry::Models(make) = &mut key.geometry {
+            if self.step.is_of_cutaway() || self.is_depth_only() {
+                (make.is_textured, key.program.filter) = (false, Filter::Nearest);
+            }
+            if self.step.draws_map() || self.step == Step::Creases {
+                (make.is_double_sided, make.is_mirrored) = (false, false);
+            }
+        }
+        key
+    }
+
+    /// A caster with no holes needs no fragment shader.
+    fn is_depth_only(self) -> bool {
+        self.step.casts()
+            && self.mix == Mix::Replace
+            && self.program.shader.is_none()
+            && matches!(self.geometry, Geometry::Models(_))
+    }
+
+    pub(super) fn primitive(self) -> wgpu::PrimitiveState {
+        let Geometry::Models(make) = self.geometry else { return Default::default() };
+        let hidden = if self.step == Step::Caps { wgpu::Face::Front } else { wgpu::Face::Back };
+        wgpu::PrimitiveState {
+            topology: if self.step == Step::Creases { wgpu::PrimitiveTopology::LineList } else { Default::default() },
+            // The world is left-handed.
+            front_face: if make.is_mirrored { wgpu::FrontFace::Ccw } else { wgpu::FrontFace::Cw },
+            cull_mode: (!make.is_double_sided && !self.step.draws_map()).then_some(hidden),
+            ..Default::default()
         }
     }
 
     fn shows_marks(self) -> bool {
-        matches!(self.step, Step::Cover | Step::Surfaces | Step::Veil)
+        matches!(self.step, Step::Cover | Step::Surfaces | Step::Caps | Step::Creases | Step::Veil)
             && self.geometry != Geometry::Strokes
             && self.mix <= Mix::Over
     }
@@ -132,15 +196,40 @@ impl Key {
     fn writes_color(self) -> bool {
         match self.step {
             Step::BounceSource | Step::Paint | Step::Actors | Step::Surfaces | Step::Veil => true,
+            Step::Backing | Step::Caps | Step::Creases => true,
             Step::Cover => self.features.marks,
-            Step::SunCasters | Step::SoftMarks | Step::NearestMarks | Step::NextMarks | Step::Presence => false,
+            Step::SunCasters
+            | Step::LampCasters
+            | Step::SoftMarks
+            | Step::NearestMarks
+            | Step::NextMarks
+            | Step::Presence => false,
         }
     }
 
     pub(super) fn defs(self) -> Vec<&'static str> {
         let Self { step, geometry, program, mix, features, samples, .. } = self;
         let is_plain = program == Program { shader: None, filter: Filter::Nearest };
+        let make = if let Geometry::Models(make) = geometry { make } else { Make::default() };
+        let is_cut = features.cutaway || make.is_cut;
         let defs = [
+            (matches!(geometry, Geometry::Models(_)), "MODEL"),
+            (make.is_voxels, "VOXELS"),
+            (make.is_skinned, "SKINNED"),
+            (make.is_textured, "TEXTURED"),
+            (make.is_double_sided, "DOUBLE_SIDED"),
+            (make.is_double_sided || make.is_cut, "NEEDS_PLANE"),
+            (self.is_depth_only(), "DEPTH_ONLY"),
+            (is_cut, "CUT"),
+            (matches!(step, Step::Backing | Step::Caps), "FLAT_CAP"),
+            (samples > 1 && (mix == Mix::Cutout || make.is_cut && !mix.is_blended()), "MASKS_SAMPLES"),
+            (features.orbits, "ORBITS"),
+            (features.is_deep, "DEEP"),
+            (step.casts(), "CASTS"),
+            (step == Step::LampCasters, "STEP_LAMP_CASTERS"),
+            (step == Step::Backing, "STEP_BACKING"),
+            (step == Step::Caps, "STEP_CAPS"),
+            (step == Step::Creases, "STEP_CREASES"),
             (program.filter == Filter::Nearest, "FILTER_NEAREST"),
             (program.filter == Filter::Linear, "FILTER_LINEAR"),
             (program.filter == Filter::Sharp, "FILTER_SHARP"),
@@ -183,11 +272,7 @@ impl Key {
             mix => (mix == Mix::Over || self.step == Step::Cover).then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
         };
         let write_mask = if self.writes_color() { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
-        let picture = (self.step != Step::SunCasters).then_some(wgpu::ColorTargetState {
-            format: self.format,
-            blend,
-            write_mask,
-        });
+        let picture = (!self.step.casts()).then_some(wgpu::ColorTargetState { format: self.format, blend, write_mask });
         picture
             .into_iter()
             .chain(self.step.writes_mark().then(|| silhouette::mark_format(self.samples).into()))
@@ -199,10 +284,10 @@ impl Key {
         let writes_depth =
             !self.mix.is_blended() || matches!(self.step, Step::Presence | Step::NearestMarks | Step::NextMarks);
         let face = match self.step {
-            Step::Paint | Step::BounceSource => return None,
-            Step::SunCasters => return Some(gpu::nearest_wins(SUN_MAP_FORMAT, true)),
+            Step::Paint | Step::Backing | Step::BounceSource => return None,
+            Step::SunCasters | Step::LampCasters => return Some(gpu::nearest_wins(SUN_MAP_FORMAT, true)),
             Step::Veil => wgpu::StencilFaceState { compare: wgpu::CompareFunction::Equal, ..Default::default() },
-            Step::Actors | Step::Surfaces | Step::Presence if writes_depth => {
+            Step::Actors | Step::Surfaces | Step::Caps | Step::Presence if writes_depth => {
                 wgpu::StencilFaceState { pass_op: wgpu::StencilOperation::Replace, ..Default::default() }
             }
             _ => wgpu::StencilFaceState::IGNORE,

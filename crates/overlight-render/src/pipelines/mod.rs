@@ -9,7 +9,7 @@ pub use self::key::{Features, Geometry, Key, Step};
 use crate::{
     art, canvas,
     gpu::{self, Context, Slot},
-    light, post, present,
+    light, model, post, present,
     shaders::{self, Shaders, Source},
     silhouette,
 };
@@ -20,6 +20,7 @@ pub struct Layouts {
     pub atlas: wgpu::BindGroupLayout,
     pub art: wgpu::BindGroupLayout,
     pub canvas: wgpu::BindGroupLayout,
+    pub models: wgpu::BindGroupLayout,
     /// Without and with multisampling.
     marks: [wgpu::BindGroupLayout; 2],
     pub sun_blockers: wgpu::BindGroupLayout,
@@ -36,6 +37,7 @@ impl Layouts {
             atlas: gpu::layout(device, "atlas", &atlas.map(|slot| (wgpu::ShaderStages::VERTEX_FRAGMENT, slot))),
             art: art::layout(device),
             canvas: canvas::layout(device),
+            models: model::layout(device),
             marks: [1, 4].map(|samples| silhouette::layout(device, samples)),
             sun_blockers: light::sun_blockers_layout(device),
             bounce: light::bounce_layout(device),
@@ -75,10 +77,11 @@ impl Pipelines {
     pub fn get(&mut self, context: &mut Context, key: Key) -> &wgpu::RenderPipeline {
         let key = key.reduced();
         self.surfaces.entry(key).or_insert_with(|| {
-            let Layouts { view, atlas, art, canvas, .. } = &self.layouts;
+            let Layouts { view, atlas, art, canvas, models, .. } = &self.layouts;
             let (entry, geometry) = match key.geometry {
                 Geometry::Level | Geometry::Sprites => (shaders::ART, art),
                 Geometry::Strokes | Geometry::Screen => (shaders::CANVAS, canvas),
+                Geometry::Models(_) => (shaders::MODEL, models),
             };
             let groups = [view, atlas, geometry, self.layouts.marks(key.samples)];
             let description = Description {
@@ -89,7 +92,8 @@ impl Pipelines {
                 depth_stencil: key.depth_stencil(),
                 samples: key.samples,
             };
-            description.build(context)
+            let is_mesh = matches!(key.geometry, Geometry::Models(make) if !make.is_voxels);
+            description.build_for(context, key.primitive(), &[Some(model::VERTEX_LAYOUT)][..is_mesh.into()])
         })
     }
 
@@ -137,7 +141,7 @@ fn pipeline_layout(context: &mut Context, groups: &[&wgpu::BindGroupLayout]) -> 
     })
 }
 
-/// A pipeline of triangles whose entry points are `vertex` and `fragment`.
+/// A pipeline whose entry points are `vertex` and `fragment`.
 pub struct Description<'a> {
     pub label: &'a str,
     pub module: &'a wgpu::ShaderModule,
@@ -149,6 +153,15 @@ pub struct Description<'a> {
 
 impl Description<'_> {
     pub fn build(self, context: &mut Context) -> wgpu::RenderPipeline {
+        self.build_for(context, Default::default(), &[])
+    }
+
+    fn build_for(
+        self,
+        context: &mut Context,
+        primitive: wgpu::PrimitiveState,
+        buffers: &[Option<wgpu::VertexBufferLayout<'_>>],
+    ) -> wgpu::RenderPipeline {
         let Self { module, targets, .. } = self;
         let layout = pipeline_layout(context, self.groups);
         context.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -158,7 +171,7 @@ impl Description<'_> {
                 module,
                 entry_point: Some("vertex"),
                 compilation_options: Default::default(),
-                buffers: &[],
+                buffers,
             },
             fragment: Some(wgpu::FragmentState {
                 module,
@@ -166,7 +179,7 @@ impl Description<'_> {
                 compilation_options: Default::default(),
                 targets,
             }),
-            primitive: Default::default(),
+            primitive,
             depth_stencil: self.depth_stencil,
             multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
             multiview_mask: None,

@@ -4,7 +4,10 @@
 
 // A mark is two words. The first is the colour. The second holds the actor's depth in steps, which also tells actors
 // apart, then half its height, its pattern, and whether the depth buffer is unaware of it.
+//
+// In a deep scene an actor has many depths. The mark holds each pixel's, and its lowest bits name the actor.
 const DEPTH_BITS: u32 = 0x7fffffu;
+const NAME_BITS: u32 = 0x3fu;
 const STATURE_SHIFT: u32 = 23u;
 const PATTERN_SHIFT: u32 = 29u;
 const NOT_IN_DEPTH_BUFFER: u32 = 0x80000000u;
@@ -44,7 +47,30 @@ fn loaded(texel: vec4u) -> vec2u {
 }
 
 fn is_same_actor(a: vec2u, b: vec2u) -> bool {
+#ifdef DEEP
+    return (((a.x ^ b.x) & 0xffffffu) | ((a.y ^ b.y) & NAME_BITS)) == 0u && (a.y == 0u) == (b.y == 0u);
+#else
     return ((a.y ^ b.y) & DEPTH_BITS) == 0u;
+#endif
+}
+
+fn mark_at(mark: vec2u, position: vec4f) -> vec2u {
+#ifdef DEEP
+    return vec2u(mark.x, mark.y | (min(u32(position.z * STEPS), DEPTH_BITS) & ~NAME_BITS));
+#else
+    return mark;
+#endif
+}
+
+// A fragment that has passed the depth test is in front of a solid actor, though maybe not at this sample.
+fn is_in_front(position: vec4f, mark: vec2u) -> bool {
+    let is_solid = (mark.y & NOT_IN_DEPTH_BUFFER) == 0u;
+    let depth = mark.y & DEPTH_BITS;
+#ifdef DEEP
+    return is_solid && SAMPLES == 1 || position.z * STEPS > f32(select(depth | NAME_BITS, depth & ~NAME_BITS, is_solid));
+#else
+    return is_solid || position.z * STEPS > f32(depth) + 0.5;
+#endif
 }
 
 fn nearest_mark(pixel: vec2i, sample: i32) -> vec2u {
@@ -92,8 +118,7 @@ fn reveal(position: vec4f, up_to_stature: u32, own: vec2u) -> Reveal {
     var result = Reveal(vec4f(), false);
     for (var sample = 0; sample < SAMPLES; sample++) {
         let mark = mark_under(pixel, sample, own);
-        let is_in_front = (mark.y & NOT_IN_DEPTH_BUFFER) == 0u || position.z * STEPS > f32(mark.y & DEPTH_BITS) + 0.5;
-        var shows = is_in_front && ((mark.y >> STATURE_SHIFT) & 63u) <= up_to_stature;
+        var shows = is_in_front(position, mark) && ((mark.y >> STATURE_SHIFT) & 63u) <= up_to_stature;
 #ifdef PATTERNS
         shows = shows && mark.y != 0u && is_in_pattern(pixel, mark, own);
 #endif

@@ -63,6 +63,7 @@ struct Looks {
     atlas: u64,
     materials: u64,
     samples: u32,
+    is_deep: bool,
     actors_cover_actors: bool,
 }
 
@@ -120,6 +121,7 @@ impl SpriteCache {
             atlas: encoder.atlas.generation,
             materials: encoder.materials.generation,
             samples: encoder.samples,
+            is_deep: encoder.is_deep,
             actors_cover_actors: scene.actors_cover_actors,
         };
         let bookmark = self.bookmark.replace(sprites.bookmark());

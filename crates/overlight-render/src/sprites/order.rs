@@ -38,8 +38,8 @@ pub fn depth_key(view: &View, zone: Zone, position: Vec3, face_nearness: f32) ->
     let flat = |tier, per_unit: f32| key(tier, ((position.z * per_unit).round() as i32).saturating_mul(2));
     match zone {
         Zone::Standing => key(Tier::Standing, view.quantum(position, face_nearness)),
-        Zone::Floor => flat(Tier::Floor, 16.0),
-        Zone::Sheet => flat(Tier::Sheets, 1024.0),
+        Zone::Floor if !view.is_deep => flat(Tier::Floor, 16.0),
+        Zone::Floor | Zone::Sheet => flat(Tier::Sheets, 1024.0),
         Zone::Overhead => flat(Tier::Overhead, 16.0),
     }
 }

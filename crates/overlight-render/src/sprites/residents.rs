@@ -85,7 +85,9 @@ impl Residents {
         let finish = encoder.materials.finish(sprite.material);
         let mut images = std::mem::take(&mut self.scratch);
         images.extend(
-            sprite.art(encoder.scene, projection).map(|art| encoder.encode(&art, finish, sprite.position.z > 0.0)),
+            sprite
+                .art(encoder.scene, projection)
+                .map(|art| encoder.encode(&art, finish, sprite.position.z > 0.0 || encoder.is_deep)),
         );
         let mut slots = old.clone();
         if old.len() != images.len() {

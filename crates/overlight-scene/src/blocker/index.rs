@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use slotmap::{SecondaryMap, SlotMap};
 
 use super::{Blocker, BlockerId};
-use crate::{Rect, Revision, Scene, SpriteId, canvas::Path};
+use crate::{Carrier, Rect, Revision, Scene, canvas::Path};
 
 /// One straight piece of a blocker, in the world. Going from `from` to `to`, a solid lies towards `Vec2::perp`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,8 +58,8 @@ pub struct Placement {
     pub light: bool,
     /// Whether it stops sight.
     pub sight: bool,
-    /// The sprite that carries it.
-    pub rides: Option<SpriteId>,
+    /// What carries it.
+    pub rides: Option<Carrier>,
 }
 
 impl Placement {

@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3, vec3};
 
 pub(crate) use self::index::Blockers;
 pub use self::index::{Edge, Index, Placement};
-use crate::{Rect, SpriteId};
+use crate::{Carrier, Rect};
 
 slotmap::new_key_type! {
     /// A blocker in a scene.
@@ -28,7 +28,7 @@ pub struct Blocker {
     pub outlines: Vec<Vec<Vec2>>,
     /// Whether each outline returns to its start and encloses a solid.
     pub closed: bool,
-    /// In the world, or from the sprite that it rides on. Its z is its base: above 0 it is an arch or a canopy.
+    /// In the world, or from what it rides on. Its z is its base: above 0 it is an arch or a canopy.
     pub position: Vec3,
     /// Radians from the world's x towards its y, about its position.
     pub rotation: f32,
@@ -38,8 +38,8 @@ pub struct Blocker {
     pub light: bool,
     /// Whether it stops sight. Default true.
     pub sight: bool,
-    /// The sprite that carries it. It does not stop the lights that the same sprite carries.
-    pub rides: Option<SpriteId>,
+    /// What carries it. It does not stop the lights that have the same carrier.
+    pub rides: Option<Carrier>,
 }
 
 impl Blocker {
@@ -94,7 +94,7 @@ impl Blocker {
 
     /// Sets [`Self::rides`].
     #[must_use]
-    pub fn on(self, sprite: SpriteId) -> Self {
-        Self { rides: Some(sprite), ..self }
+    pub fn on(self, carrier: impl Into<Carrier>) -> Self {
+        Self { rides: Some(carrier.into()), ..self }
     }
 }

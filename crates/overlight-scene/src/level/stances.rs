@@ -47,13 +47,19 @@ pub struct Posture {
     pub stance: Option<StanceKind>,
     /// In world units: how high flat art lies, or how far standing art rises before its flat top.
     pub height: Option<f32>,
+    /// Whether a cutaway opens it. By default it does.
+    pub cuttable: Option<bool>,
 }
 
 impl Posture {
     /// With the gaps filled from `fallback`.
     #[must_use]
     pub fn or(self, fallback: Self) -> Self {
-        Self { stance: self.stance.or(fallback.stance), height: self.height.or(fallback.height) }
+        Self {
+            stance: self.stance.or(fallback.stance),
+            height: self.height.or(fallback.height),
+            cuttable: self.cuttable.or(fallback.cuttable),
+        }
     }
 }
 
@@ -90,6 +96,7 @@ pub(crate) struct Stand {
     pub reveals_up_to: f32,
     /// It continues into its neighbours.
     pub is_joined: bool,
+    pub is_cuttable: bool,
 }
 
 impl Stand {
@@ -105,6 +112,7 @@ impl Stand {
             height: posture.height,
             reveals_up_to,
             is_joined: false,
+            is_cuttable: posture.cuttable.unwrap_or(true),
         }
     }
 
@@ -146,7 +154,10 @@ impl Scene {
     fn stance_of_layer(&self, index: usize, layer: &Layer, posture: Posture) -> Option<Stand> {
         let floor = self.survey().floor_layer;
         if layer.collision {
-            return Some(Stand::new(StanceKind::Ground, Posture { stance: Some(StanceKind::Ground), height: None }));
+            return Some(Stand::new(
+                StanceKind::Ground,
+                Posture { stance: Some(StanceKind::Ground), ..Posture::default() },
+            ));
         }
         let guess = if index < floor || index == floor && layer.tiles().is_some() {
             Some(StanceKind::Ground)

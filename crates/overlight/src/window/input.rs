@@ -95,13 +95,13 @@ impl Frame {
         let pushed = |keys: [Key; 2]| f32::from(keys.into_iter().any(|key| self.held(key)));
         let right = pushed([Key::ArrowRight, Key::KeyD]) - pushed([Key::ArrowLeft, Key::KeyA]);
         let down = pushed([Key::ArrowDown, Key::KeyS]) - pushed([Key::ArrowUp, Key::KeyW]);
-        let in_world = |direction| self.framing.projection.unproject(direction).normalize_or_zero();
+        let in_world = |direction| self.framing.viewpoint.along_ground(direction).normalize_or_zero();
         (in_world(Vec2::X) * right + in_world(Vec2::Y) * down).normalize_or_zero()
     }
 
     /// The point of the ground under the pointer.
     pub fn pointer_on_ground(&self) -> Option<Vec3> {
-        self.pointer.map(|pixel| self.framing.to_ground(pixel))
+        self.framing.to_height(self.pointer?, 0.0)
     }
 
     /// The window's size in the display's pixels.

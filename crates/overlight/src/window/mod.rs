@@ -38,8 +38,8 @@ pub struct Window {
     pub vsync: bool,
     /// The most frames a second. Default none.
     pub frame_cap: Option<f32>,
-    /// Multisampling: 1 (the default) or 4.
-    pub samples: u32,
+    /// Multisampling: 1 or 4. By default it is 1 under a 2D camera and 4 under a 3D one.
+    pub samples: Option<u32>,
 }
 
 impl Default for Window {
@@ -50,7 +50,7 @@ impl Default for Window {
             fullscreen: false,
             vsync: true,
             frame_cap: None,
-            samples: 1,
+            samples: None,
         }
     }
 }

@@ -26,7 +26,7 @@ fn no_lines_show_between_tiles() {
     for (filter, samples) in
         [Filter::Nearest, Filter::Linear, Filter::Sharp].into_iter().flat_map(|filter| [(filter, 1), (filter, 4)])
     {
-        (scene.filter, renderer.samples) = (filter, samples);
+        (scene.filter, renderer.samples) = (filter, Some(samples));
         for (zoom, step) in
             [0.3, 0.5, 1.0, 1.37, 3.0].into_iter().flat_map(|zoom| (0..=16).map(move |step| (zoom, step as f32 / 16.0)))
         {

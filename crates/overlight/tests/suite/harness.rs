@@ -16,7 +16,7 @@ pub fn fresh() -> Headless {
 
 pub fn shoot_with(scene: &Scene, size: impl Into<UVec2>, samples: u32) -> Image {
     let (mut shared, size) = (SHARED.lock().unwrap_or_else(PoisonError::into_inner), size.into());
-    shared.samples = samples;
+    shared.samples = Some(samples);
     shared.picture(scene, size.x, size.y).unwrap()
 }
 

@@ -1,40 +1,35 @@
 use std::ops::Range;
 
-use slotmap::SlotMap;
+use slotmap::{Key, SlotMap};
 
-use crate::{Sprite, revision::Revision};
+use crate::revision::Revision;
 
-slotmap::new_key_type! {
-    /// A sprite in a scene.
-    pub struct SpriteId;
-}
-
-/// Changes are recorded for pages of sprites and for books of pages, so finding a few among millions is quick.
+/// Changes are recorded for pages of things and for books of pages, so finding a few among millions is quick.
 const PAGE: usize = 16;
 const PAGES_IN_BOOK: usize = 64;
 
-/// A scene's sprites, in the order in which they were added, with a record of where they changed.
-#[derive(Debug, Default)]
-pub struct Sprites {
-    /// A removed sprite leaves a gap until there are enough gaps to close.
-    list: Vec<Option<Sprite>>,
-    ids: Vec<SpriteId>,
-    index_of: SlotMap<SpriteId, u32>,
-    /// Changes when the gaps are closed, which moves sprites to other indices.
+/// A scene's sprites or its models, in the order in which they were added, with a record of where they changed.
+#[derive(Debug)]
+pub struct Roster<Id: Key, T> {
+    /// A removed one leaves a gap until there are enough gaps to close.
+    list: Vec<Option<T>>,
+    ids: Vec<Id>,
+    index_of: SlotMap<Id, u32>,
+    /// Changes when the gaps are closed, which moves things to other indices.
     layout: Revision,
     clock: u64,
     page_changed_at: Vec<u64>,
     book_changed_at: Vec<u64>,
 }
 
-/// How far a reader has followed [`Sprites`].
+/// How far a reader has followed a [`Roster`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bookmark {
     layout: Revision,
     clock: u64,
 }
 
-impl Sprites {
+impl<Id: Key, T> Roster<Id, T> {
     /// How many there are.
     pub fn len(&self) -> usize {
         self.index_of.len()
@@ -45,14 +40,19 @@ impl Sprites {
         self.index_of.is_empty()
     }
 
-    /// All sprites, the oldest first.
-    pub fn iter(&self) -> impl Iterator<Item = (SpriteId, &Sprite)> {
-        self.ids.iter().zip(&self.list).filter_map(|(&id, sprite)| Some((id, sprite.as_ref()?)))
+    /// All of them, the oldest first.
+    pub fn iter(&self) -> impl Iterator<Item = (Id, &T)> {
+        self.ids.iter().zip(&self.list).filter_map(|(&id, thing)| Some((id, thing.as_ref()?)))
     }
 
-    /// All sprites by index, the oldest first, with gaps where some were removed.
-    pub fn slots(&self) -> &[Option<Sprite>] {
+    /// All of them by index, the oldest first, with gaps where some were removed.
+    pub fn slots(&self) -> &[Option<T>] {
         &self.list
+    }
+
+    /// The handle of what is, or was, at an index of [`Self::slots`].
+    pub fn id_at(&self, index: usize) -> Option<Id> {
+        self.ids.get(index).copied()
     }
 
     /// Marks the present state, for [`Self::changed_since`].
@@ -71,10 +71,10 @@ impl Sprites {
             .then(|| pages.map(|page| page * PAGE..((page + 1) * PAGE).min(self.list.len())))
     }
 
-    pub(crate) fn insert(&mut self, sprite: Sprite) -> SpriteId {
+    pub(crate) fn insert(&mut self, thing: T) -> Id {
         let index = self.list.len();
         let id = self.index_of.insert(index as u32);
-        self.list.push(Some(sprite));
+        self.list.push(Some(thing));
         self.ids.push(id);
         self.page_changed_at.resize(index / PAGE + 1, 0);
         self.book_changed_at.resize(index / PAGE / PAGES_IN_BOOK + 1, 0);
@@ -82,23 +82,23 @@ impl Sprites {
         id
     }
 
-    pub(crate) fn remove(&mut self, id: SpriteId) -> Option<Sprite> {
+    pub(crate) fn remove(&mut self, id: Id) -> Option<T> {
         let index = self.index_of.remove(id)? as usize;
         self.touch(index);
-        let sprite = self.list[index].take();
+        let thing = self.list[index].take();
         if self.list.len() > 2 * self.len() + PAGE * PAGES_IN_BOOK {
             self.close_gaps();
         }
-        sprite
+        thing
     }
 
     #[inline]
-    pub(crate) fn get(&self, id: SpriteId) -> Option<&Sprite> {
+    pub(crate) fn get(&self, id: Id) -> Option<&T> {
         self.list[*self.index_of.get(id)? as usize].as_ref()
     }
 
     #[inline]
-    pub(crate) fn get_mut(&mut self, id: SpriteId) -> Option<&mut Sprite> {
+    pub(crate) fn get_mut(&mut self, id: Id) -> Option<&mut T> {
         let index = *self.index_of.get(id)? as usize;
         self.touch(index);
         self.list[index].as_mut()
@@ -123,7 +123,7 @@ impl Sprites {
     }
 }
 
-impl Clone for Sprites {
+impl<Id: Key, T: Clone> Clone for Roster<Id, T> {
     /// The copy's history parts from the original's, so the bookmarks of one must not work in the other.
     fn clone(&self) -> Self {
         Self {
@@ -135,5 +135,12 @@ impl Clone for Sprites {
             page_changed_at: self.page_changed_at.clone(),
             book_changed_at: self.book_changed_at.clone(),
         }
+    }
+}
+
+impl<Id: Key, T> Default for Roster<Id, T> {
+    fn default() -> Self {
+        let (list, ids, index_of, layout, clock, page_changed_at, book_changed_at) = Default::default();
+        Self { list, ids, index_of, layout, clock, page_changed_at, book_changed_at }
     }
 }

@@ -1,0 +1,93 @@
+//! The showcase's arena: land of voxels, golems, and bombs that reshape it.
+
+mod bombs;
+pub mod golem;
+pub mod land;
+
+use overlight::prelude::*;
+
+use self::{bombs::Bombs, land::Land};
+use crate::{hero::Hero, random};
+
+const SIZE: IVec3 = ivec3(144, 144, 52);
+const GOLEM_HEIGHT: f32 = 9.0;
+const SECONDS_BETWEEN_THROWS: f64 = 5.0;
+pub const KEYS: &str = "Arrows walk · Click or Space throws a bomb · Q E R F turn · O lens · C cutaway · X dither";
+
+pub struct Arena {
+    hero: Hero,
+    golems: Vec<ModelId>,
+    bombs: Bombs,
+    throws: u32,
+}
+
+impl Arena {
+    pub fn build() -> overlight::Result<(Scene, Self)> {
+        let (mut scene, Land { voxels, rooms, lamps }) = (Scene::new(), Land::build(SIZE)?);
+        let land = scene.add(voxels);
+        scene.add(Model::new(land));
+        for lamp in lamps {
+            scene.add(Light::torch().radius(26.0).at(lamp.x, lamp.y).height(lamp.z).softness(0.4).intensity(1.2));
+        }
+        let hero = Hero::add_scaled(&mut scene, rooms[rooms.len() / 2] + vec3(-3.0, 1.0, 0.0), Color::SKY, 0.4);
+        let mesh = scene.add(golem::mesh()?);
+        let golems = (0..6).map(|index| {
+            let (color, at) = (Color::hsl(index as f32 * 53.0 + 10.0, 0.55, 0.65), Self::goal(index, 0.0));
+            let position = scene.ground_under(at.extend(SIZE.z as f32)).unwrap_or_default();
+            scene.add(Model {
+                position,
+                ..Model::new(mesh).scale(GOLEM_HEIGHT).tint(color).silhouette(color.faded(0.8))
+            })
+        });
+        let golems = golems.collect();
+        scene.background = Color::hex(0x1c2230);
+        scene.camera.orbit = Some(Orbit::perspective(-0.6, 0.75, 130.0));
+        scene.camera.position = scene[hero.sprite].position;
+        let follow = scene.camera.follow(hero.sprite);
+        (follow.offset.z, follow.lag_seconds) = (hero.height() / 2.0, 0.08);
+        scene.camera.cut_away(hero.sprite);
+        let arena = Self { hero, golems, bombs: Bombs::add(&mut scene, land), throws: 0 };
+        Ok((scene, arena))
+    }
+
+    /// Each golem circles the house in the middle.
+    fn goal(golem: u32, seconds: f64) -> Vec2 {
+        let angle = golem as f32 * 1.05 + (seconds * 0.2 % std::f64::consts::TAU) as f32;
+        SIZE.truncate().as_vec2() / 2.0 + Vec2::from_angle(angle) * (24.0 + 8.0 * random::unit(golem, 0))
+    }
+
+    pub fn update(&mut self, scene: &mut Scene, frame: &Frame) -> overlight::Result<()> {
+        self.hero.steer(scene, frame);
+        let (feet, hand) = (scene[self.hero.sprite].position, Vec3::Z * 6.0);
+        if frame.pressed(Key::Space) || frame.pressed(Button::Left) {
+            let aimed = frame
+                .pointer
+                .filter(|_| frame.pressed(Button::Left))
+                .and_then(|pixel| frame.framing.to_height(pixel, feet.z));
+            self.bombs.throw(scene, feet + hand, aimed.unwrap_or(feet + frame.arrows() * 20.0));
+        }
+        if frame.pressed(Key::KeyC) && scene.camera.cutaways.pop().is_none() {
+            scene.camera.cut_away(self.hero.sprite);
+        }
+        if frame.pressed(Key::KeyX) {
+            scene.camera.cut_style.dither = 0.35 - scene.camera.cut_style.dither;
+        }
+
+        for (index, &golem) in (0..).zip(&self.golems) {
+            let from = scene[golem].position;
+            let step = (Self::goal(index, scene.time()).extend(from.z) - from).clamp_length_max(9.0 * frame.dt);
+            let to = scene.walk_on_models(from, step, GOLEM_HEIGHT);
+            scene[golem].position = to;
+            scene[golem].turn_towards(step, 8.0 * frame.dt);
+            scene.animate(golem, if from.distance(to) > frame.dt { "walk" } else { "stand" })?;
+        }
+        if scene.time() > f64::from(self.throws + 1) * SECONDS_BETWEEN_THROWS {
+            self.throws += 1;
+            let thrower = scene[self.golems[self.throws as usize % self.golems.len()]].position;
+            let target = random::point(self.throws, 0, Rect::at(thrower.truncate(), Vec2::ZERO).grown(36.0));
+            self.bombs.throw(scene, thrower + hand, target.extend(thrower.z));
+        }
+        self.bombs.update(scene, frame.dt);
+        Ok(())
+    }
+}

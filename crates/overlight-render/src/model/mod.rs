@@ -1,0 +1,192 @@
+//! Meshes and voxels. A mesh's part is one instanced draw, and all voxels' faces are pages of one buffer.
+
+mod draws;
+mod pages;
+mod records;
+mod residents;
+mod stock;
+
+use std::hash::{Hash, Hasher};
+
+use glam::{Vec2, Vec3, Vec4};
+use overlight_scene::{Bounds, Carrier, Rect};
+
+#[cfg(test)]
+pub use self::records::{CoatRecord, InstanceRecord};
+pub use self::{
+    draws::{Draw, Draws, Make},
+    records::{Entry, VERTEX_LAYOUT},
+    stock::Stock,
+};
+use self::{
+    draws::{Lister, Lists, Looker},
+    records::Rows,
+    residents::{Resident, Residents},
+};
+use crate::{
+    RenderError,
+    art::{Encoder, QuadIndices},
+    cutaway::Cuts,
+    gpu::{self, Bindings, Context, GpuArray, Slot},
+    light::{LampMaps, LightCache, MappedLamp},
+    view::View,
+};
+
+pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    gpu::layout(device, "models", &[(wgpu::ShaderStages::VERTEX, Slot::Storage); 5])
+}
+
+/// What each of a frame's passes draws of the models.
+#[derive(Default)]
+pub struct ModelDraws {
+    pub picture: Draws,
+    pub sun: Vec<Draw>,
+    pub bounce: Vec<Draw>,
+    /// For each light whose map is out of date, its index and what each face of its cube shows.
+    pub lamps: Vec<(usize, [Vec<Draw>; 6])>,
+    pub has_patterns: bool,
+}
+
+pub struct ModelCache {
+    residents: Residents,
+    lists: Lists,
+    entries: GpuArray<Entry>,
+    joints: GpuArray<Rows>,
+    bindings: Bindings,
+}
+
+impl ModelCache {
+    pub fn new(context: &mut Context) -> Self {
+        Self {
+            residents: Residents::new(context),
+            lists: Lists::default(),
+            entries: GpuArray::storage(context, "model entries"),
+            joints: GpuArray::storage(context, "joints"),
+            bindings: Bindings::default(),
+        }
+    }
+
+    /// Returns the box around all models.
+    pub fn follow(&mut self, encoder: &mut Encoder<'_>, stock: &mut Stock) -> Bounds {
+        self.residents.sync(encoder, stock);
+        self.residents.bounds
+    }
+
+    pub fn list(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        stock: &mut Stock,
+        (view, cuts): (&View, &Cuts),
+        light: &mut LightCache,
+    ) -> ModelDraws {
+        let (scene, lists) = (encoder.scene, &mut self.lists);
+        lists.entries.clear();
+        lists.joints.clear();
+        lists.is_posed.clear();
+        lists.is_posed.resize(self.residents.slots.len(), false);
+        let order = self.residents.order.clone();
+        let mut lister = Lister { encoder, stock, residents: &mut self.residents, lists };
+
+        let (viewpoint, frustum) = (view.framing.viewpoint, view.frustum());
+        let eye = viewpoint.eye.map_or(viewpoint.back.extend(0.0), |eye| eye.extend(1.0));
+        let looker = Looker { eye, sees: &|bounds| frustum.meets(bounds), camera: Some((view, cuts)), lamp: 0 };
+        let mut draws = ModelDraws { picture: lister.list(&order, &looker), ..ModelDraws::default() };
+        draws.has_patterns =
+            draws.picture.has_marks() && lister.residents.instances.iter().any(|it| it.mark[1] >> 29 != 0);
+
+        let sun = light.sun_area(scene, view);
+        let mut casters = if sun.is_some() || light.lamps.is_some() { order.clone() } else { Vec::new() };
+        casters.retain(|&slot| lister.residents.slots[slot as usize].is_some_and(|resident| resident.casts_shadow));
+        let mut onto_ground = |slots: &[u32], (area, slant): (Rect, Vec2)| {
+            let lands = |bounds: Bounds| {
+                let [low, high] = [bounds.min.z, bounds.max.z].map(|z| bounds.footprint().moved(slant * z));
+                low.union(high).grown(1e-3).overlaps(area)
+            };
+            lister
+                .list(slots, &Looker { eye: (-slant).extend(1.0).extend(0.0), sees: &lands, camera: None, lamp: 0 })
+                .solids
+        };
+        draws.sun = sun.map_or(Vec::new(), |sun| onto_ground(&casters, sun));
+        draws.bounce = light.bounce_area(view).map_or(Vec::new(), |area| onto_ground(&order, (area, Vec2::ZERO)));
+        if let Some(maps) = &mut light.lamps {
+            draws.lamps = list_for_lamps(&mut lister, maps, &casters);
+        }
+
+        let context = &mut *encoder.context;
+        let Draws { actors, solids, caps, blended, .. } = &draws.picture;
+        let lists =
+            draws.lamps.iter().flat_map(|(_, faces)| faces).chain([&draws.sun, &draws.bounce, actors, solids, caps]);
+        let of_voxels = lists.flatten().chain(blended.iter().map(|(_, draw)| draw)).filter(|draw| draw.make.is_voxels);
+        self.lists.most_quads = of_voxels.map(|draw| draw.indices.len() / 6).max().unwrap_or(0);
+        let limit = GpuArray::<Rows>::most(context);
+        if self.lists.joints.len() > limit
+            || self.lists.entries.len() > GpuArray::<Entry>::most(context)
+            || self.lists.most_quads > QuadIndices::most(context)
+        {
+            context.report(RenderError::TooMany { what: "joints, or their worth of models and faces,", limit });
+            (self.lists, light.lamps) = Default::default();
+            return ModelDraws::default();
+        }
+        self.entries.exchange(&mut self.lists.entries);
+        self.joints.exchange(&mut self.lists.joints);
+        draws
+    }
+
+    pub fn quad_count(&self) -> usize {
+        self.lists.most_quads
+    }
+
+    pub fn upload(
+        &mut self,
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        layout: &wgpu::BindGroupLayout,
+        stock: &mut Stock,
+    ) -> wgpu::BindGroup {
+        stock.upload(context, encoder);
+        self.residents.instances.upload(context, encoder);
+        self.entries.upload(context, encoder);
+        self.joints.upload(context, encoder);
+        let own = [self.residents.instances.buffer(), self.entries.buffer(), self.joints.buffer()];
+        let bound: Vec<_> = own
+            .into_iter()
+            .chain([stock.coat_records.buffer(), stock.pages.patches.buffer()])
+            .map(Into::into)
+            .collect();
+        self.bindings.group(context, "models", layout, &bound)
+    }
+}
+
+/// Only for the lights that have moved, or near which something has.
+fn list_for_lamps(lister: &mut Lister<'_, '_>, maps: &mut LampMaps, casters: &[u32]) -> Vec<(usize, [Vec<Draw>; 6])> {
+    let mut outdated = Vec::new();
+    for index in 0..maps.lamps.len() {
+        let MappedLamp { position, radius, rides } = maps.lamps[index];
+        let carrier: Option<Carrier> = rides.and_then(|carrier| lister.encoder.scene.root_of(carrier));
+        let reaches =
+            |bounds: Bounds| position.clamp(bounds.min, bounds.max).truncate().distance(position.truncate()) < radius;
+        let is_near = |resident: &Resident| reaches(resident.bounds) && Some(resident.root) != carrier;
+        let mut near = casters.to_vec();
+        near.retain(|&slot| lister.residents.slots[slot as usize].as_ref().is_some_and(is_near));
+        let mut state = rustc_hash::FxHasher::default();
+        near.iter().for_each(|&slot| (slot, lister.residents.stamps[slot as usize]).hash(&mut state));
+        if maps.is_current(index, state.finish()) {
+            continue;
+        }
+        let first = lister.lists.joints.len() as u32;
+        lister.lists.joints.push([position.extend(maps.lamps[index].nearest()), Vec4::ZERO, Vec4::ZERO]);
+        let faces = std::array::from_fn(|face| {
+            let sees = |bounds: Bounds| {
+                let (min, max) = (bounds.min - position, bounds.max - position);
+                let ahead = if face % 2 == 0 { max } else { -min }[face / 2];
+                reaches(bounds) && ahead > 0.0 && Vec3::ZERO.clamp(min, max).abs().max_element() <= ahead
+            };
+            let looker =
+                Looker { eye: position.extend(1.0), sees: &sees, camera: None, lamp: first << 3 | face as u32 };
+            lister.list(&near, &looker).solids
+        });
+        lister.encoder.context.stats.traced_lights += 1;
+        outdated.push((index, faces));
+    }
+    outdated
+}

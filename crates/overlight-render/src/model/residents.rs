@@ -1,0 +1,153 @@
+//! Follows the scene's models for one view. Each has the instance record with its index in the scene.
+
+use overlight_scene::{Blend, Bookmark, Bounds, Carrier, ModelId, Revision, ShaderId, Solid, voxels::Relief};
+
+use super::{Stock, records::InstanceRecord};
+use crate::{
+    RenderError,
+    art::Encoder,
+    gpu::{Context, GpuArray},
+};
+
+/// Models of one class can share their draws.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Class {
+    pub solid: Solid,
+    pub shader: Option<ShaderId>,
+    /// What takes the place of the coats' blends, unless it is `Auto`.
+    pub blend: Blend,
+    pub is_marked: bool,
+    pub is_mirrored: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Resident {
+    pub id: ModelId,
+    pub class: Class,
+    pub transform: glam::Affine3A,
+    pub bounds: Bounds,
+    pub root: Carrier,
+    pub is_cuttable: bool,
+    pub casts_shadow: bool,
+    /// Of its mesh or voxels.
+    shape: Revision,
+    /// Its shadow may change at any time, by its animation or its shader.
+    pub is_restless: bool,
+}
+
+pub struct Residents {
+    pub instances: GpuArray<InstanceRecord>,
+    pub slots: Vec<Option<Resident>>,
+    /// For each slot, a number that changes with its shadow.
+    pub stamps: Vec<u64>,
+    /// The slots that are drawn, by class. Small things come first, since they stand in front of large ones.
+    pub order: Vec<u32>,
+    /// The box around them all.
+    pub bounds: Bounds,
+    /// The slots that can change with no change to their model: riders, voxels and rigged meshes.
+    watched: Vec<u32>,
+    bookmark: Option<Bookmark>,
+    looks: Option<(u64, u64, bool)>,
+    clock: u64,
+}
+
+impl Residents {
+    pub fn new(context: &mut Context) -> Self {
+        Self {
+            instances: GpuArray::storage(context, "instances"),
+            slots: Vec::new(),
+            stamps: Vec::new(),
+            order: Vec::new(),
+            bounds: Bounds::NOTHING,
+            watched: Vec::new(),
+            bookmark: None,
+            looks: None,
+            clock: 0,
+        }
+    }
+
+    pub fn sync(&mut self, encoder: &mut Encoder<'_>, stock: &mut Stock) {
+        let (scene, models) = (encoder.scene, encoder.scene.models());
+        let limit = GpuArray::<InstanceRecord>::most(encoder.context);
+        let count = models.slots().len().min(limit);
+        if count < models.slots().len() {
+            encoder.context.report(RenderError::TooMany { what: "models", limit });
+        }
+        let looks = (stock.generation, encoder.materials.generation, scene.actors_cover_actors);
+        let has_same_looks = self.looks.replace(looks) == Some(looks);
+        let since = self.bookmark.replace(models.bookmark()).filter(|_| has_same_looks);
+        let changed: Option<Vec<_>> = since.and_then(|since| Some(models.changed_since(since)?.flatten().collect()));
+        let mut has_regrouped = changed.is_none();
+        if has_regrouped {
+            self.slots.clear();
+            self.watched.clear();
+        }
+        self.slots.resize(count, None);
+        self.stamps.resize(count, 0);
+        self.instances.resize(count);
+        self.clock += 1;
+
+        let mut due: Vec<_> = changed.unwrap_or_else(|| (0..count).collect());
+        due.extend(self.watched.drain(..).map(|slot| slot as usize));
+        due.sort();
+        due.dedup();
+        let mut has_moved = false;
+        for slot in due.into_iter().take_while(|&slot| slot < count) {
+            let new = self.renew(encoder, stock, slot);
+            let old = std::mem::replace(&mut self.slots[slot], new);
+            has_regrouped |= old.map(|old| old.class) != new.map(|new| new.class);
+            has_moved |= old.map(|old| old.bounds) != new.map(|new| new.bounds);
+            if old != new || new.is_some_and(|new| new.is_restless) {
+                self.stamps[slot] = self.clock;
+            }
+        }
+        if has_regrouped {
+            self.order = (0..count as u32).filter(|&slot| self.slots[slot as usize].is_some()).collect();
+            self.order.sort_by_cached_key(|&slot| {
+                let class = self.slots[slot as usize].map(|resident| resident.class);
+                (class.map(|class| scene.bounds_of(class.solid).size().length().to_bits()), class)
+            });
+        }
+        if has_regrouped || has_moved {
+            self.bounds = self.slots.iter().flatten().map(|it| it.bounds).fold(Bounds::NOTHING, Bounds::union);
+        }
+    }
+
+    fn renew(&mut self, encoder: &mut Encoder<'_>, stock: &mut Stock, slot: usize) -> Option<Resident> {
+        let scene = encoder.scene;
+        let (id, model) = (scene.models().id_at(slot)?, scene.models().slots()[slot].as_ref()?);
+        let (shape, relief, can_change) = match model.solid {
+            Solid::Mesh(mesh) => (scene[mesh].revision(), Relief::NONE, scene[mesh].rig().is_some()),
+            Solid::Voxels(voxels) => (scene[voxels].revision(), scene[voxels].relief, true),
+        };
+        if can_change || model.rides.is_some() {
+            self.watched.push(slot as u32);
+        }
+        let (first_coat, finish) = (stock.coats(encoder, model.solid).first, encoder.materials.finish(model.material));
+        let placing = scene.placing_of(id)?;
+        let record = InstanceRecord::of(model, &placing, finish, scene.actors_cover_actors, relief);
+        let first_joint = match model.solid {
+            Solid::Mesh(_) => self.instances[slot].first_joint,
+            Solid::Voxels(voxels) => scene[voxels].kinds().0.len() as u32,
+        };
+        self.instances.set(slot, InstanceRecord { first_coat, first_joint, ..record });
+
+        let (shader, is_faded) = (finish.technique.shader, model.tint.tinted(finish.color).a < 255);
+        let blend = match finish.technique.blend {
+            Blend::Auto if is_faded => Blend::Alpha,
+            blend => blend,
+        };
+        let (is_marked, is_mirrored) = (placing.silhouette.is_some(), placing.transform.matrix3.determinant() < 0.0);
+        Some(Resident {
+            id,
+            class: Class { solid: model.solid, shader, blend, is_marked, is_mirrored },
+            transform: placing.transform,
+            bounds: placing.bounds,
+            root: placing.root,
+            is_cuttable: model.cuttable && !placing.is_actor,
+            casts_shadow: model.casts_shadow,
+            shape,
+            is_restless: shader.is_some() || scene.is_posed(id) || !model.hidden_bones.is_empty(),
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! Looks from a subject towards the camera for what could be cut away.
+
+use glam::{Vec2, Vec3, vec2};
+
+use super::Build;
+use crate::{
+    Art, Body, Carrier, Form, Projection, Ray, Rect, Scene, Viewpoint, bounds::Seeks, model::Targets, outline::is_body,
+};
+
+/// Art whose anchor is further than this from a subject in the picture is not looked at.
+const ART_REACH: f32 = 2048.0;
+
+/// How far the subject is from what hides it, if anything does: the furthest of each ray's first obstacle.
+pub fn distance(
+    scene: &Scene,
+    subject: Carrier,
+    build: &Build,
+    viewpoint: &Viewpoint,
+    projection: Projection,
+) -> Option<f32> {
+    let flat = [-0.85, -0.45, 0.0, 0.45, 0.85].map(|right| vec2(right, 0.0));
+    let deep = [vec2(0.0, 0.85), vec2(0.6, 0.6), vec2(-0.6, 0.6), vec2(0.6, -0.6), vec2(-0.6, -0.6)];
+    let across = flat.into_iter().chain(deep.into_iter().filter(|_| !build.is_card));
+    let points = across.flat_map(|across| [0.08, 0.3, 0.52, 0.74, 0.96].map(|up| build.point(viewpoint, across, up)));
+    let rays: Vec<_> = points.map(|point| (point, viewpoint.way_from(point))).collect();
+
+    let middle = build.point(viewpoint, Vec2::ZERO, 0.5);
+    let (way, reach) = viewpoint.way_from(middle);
+    let mut models = Targets::of(scene, |id, placing| {
+        !placing.is_actor
+            && scene[id].cuttable
+            && Some(placing.root) != scene.root_of(subject)
+            && Ray::new(middle, way).span_in(placing.bounds.grown(2.0 * build.size()), reach).is_some()
+    });
+    models.seeks = Seeks::Cover;
+    let art = art_near(scene, subject, build, viewpoint, projection);
+    let first_obstacles = rays.into_iter().filter_map(|(origin, (direction, reach))| {
+        let ray = Ray { origin, direction };
+        let on_model = models.cast(ray, reach).map(|hit| hit.distance);
+        art.iter()
+            .filter_map(|placed| placed.meet(scene, ray, build, viewpoint, projection))
+            .chain(on_model)
+            .reduce(f32::min)
+    });
+    first_obstacles.reduce(f32::max)
+}
+
+struct PlacedArt {
+    art: Art,
+    /// In the world.
+    anchor: Vec3,
+    /// Whether it turns to face a 3D camera.
+    turns: bool,
+}
+
+fn art_near(
+    scene: &Scene,
+    subject: Carrier,
+    build: &Build,
+    viewpoint: &Viewpoint,
+    projection: Projection,
+) -> Vec<PlacedArt> {
+    let spot = Rect::at(projection.project(build.feet), Vec2::ZERO);
+    let area = spot.grown(if viewpoint.orbits { 8.0 } else { 1.0 } * build.size());
+    let is_near = |art: &Art, anchor: Vec3| {
+        let bounds = Rect::at(Vec2::ZERO, scene.size_of(art.look)).transformed(art.picture_from_texel);
+        let bounds = if viewpoint.orbits { bounds.grown(2.0 * bounds.size().max_element()) } else { bounds };
+        art.is_cuttable && art.tint.a >= 128 && bounds.moved(projection.project(anchor)).overlaps(area)
+    };
+    let mut found = Vec::new();
+    let far_and_wide = area.grown(ART_REACH);
+    for (id, sprite) in scene.sprites.iter().filter(|(_, it)| far_and_wide.contains(projection.project(it.position))) {
+        if sprite.visible && sprite.reveals && Carrier::Sprite(id) != subject {
+            let near = sprite.art(scene, projection).filter(|art| is_near(art, sprite.position));
+            found.extend(near.map(|art| PlacedArt { art, anchor: sprite.position, turns: art.body != Body::Block }));
+        }
+    }
+    let is_in_world = |layer: &crate::level::Layer| layer.visible && layer.opacity > 0.0 && layer.parallax == Vec2::ONE;
+    for (index, _) in scene.level().layers.iter().enumerate().filter(|(_, layer)| is_in_world(layer)) {
+        let layer = scene.layer_art(index, area);
+        for placed in &layer.placed {
+            let (art, at) = (layer.pieces[placed.piece].art, placed.anchor);
+            let anchor = projection.unproject(at.truncate()).with_z(at.z);
+            let is_tall = art.reveals_up_to >= build.height || !matches!(art.form, Form::Standing { .. });
+            found.extend((is_tall && is_near(&art, anchor)).then_some(PlacedArt {
+                art,
+                anchor,
+                turns: art.body == Body::Round,
+            }));
+        }
+    }
+    found
+}
+
+impl PlacedArt {
+    /// How far along a ray it has a texel that covers.
+    fn meet(
+        &self,
+        scene: &Scene,
+        ray: Ray,
+        build: &Build,
+        viewpoint: &Viewpoint,
+        projection: Projection,
+    ) -> Option<f32> {
+        let (anchor, ground) = (self.anchor, projection.picture_from_ground());
+        let flattened = |distance: f32| (distance, projection.project(ray.at(distance) - anchor));
+        let (distance, offset) = match self.art.form {
+            Form::Flat => flattened(ray.distance_to_plane(anchor, Vec3::Z)),
+            Form::Overhead => (build.size(), flattened(ray.distance_to_plane(anchor, Vec3::Z)).1),
+            Form::Standing { face, .. } if viewpoint.orbits && self.turns => {
+                let foot = anchor + projection.unproject(face.apex);
+                let distance = ray.distance_to_plane(foot, viewpoint.right.cross(viewpoint.card_up()));
+                let from_foot = ray.at(distance) - foot;
+                (distance, face.apex + vec2(from_foot.dot(viewpoint.right), -from_foot.dot(viewpoint.up)))
+            }
+            Form::Standing { face, .. } => {
+                let from_apex = projection.project(ray.origin - anchor).x - face.apex.x;
+                let recession = if from_apex < 0.0 { -face.slopes.x } else { face.slopes.y } * from_apex;
+                let foot = anchor + projection.unproject(vec2(0.0, face.apex.y - face.inset - recession));
+                flattened(ray.distance_to_plane(foot, ground.row(1).extend(0.0)))
+            }
+        };
+        let image = scene.image_or_checkerboard(scene.image_of(self.art.look, scene.time()));
+        let texel = self.art.picture_from_texel.inverse().transform_point2(offset);
+        let found = image.rows().nth(texel.y as usize)?.get(texel.x as usize)?;
+        (distance > 0.01 && texel.cmpge(Vec2::ZERO).all() && is_body(*found)).then_some(distance)
+    }
+}
