@@ -1,13 +1,11 @@
 //! The passes of one frame, from top to bottom.
 
-use std::ops::Range;
-
 use glam::UVec2;
 use wgpu::{LoadOp, Operations, StoreOp};
 
 use crate::{
-    BatchEnd,
     art::{Mix, Run},
+    call::{Call, back_to_front},
     canvas::CanvasRuns,
     gpu::{Attachment, Context, Pass},
     level::LevelCache,
@@ -50,39 +48,6 @@ pub struct Contents<'a> {
     pub pixels: Option<[UVec2; 2]>,
     /// Those that hold every open cutaway.
     pub cut_pixels: Option<[UVec2; 2]>,
-}
-
-/// One draw call.
-#[derive(Clone)]
-struct Call {
-    geometry: Geometry,
-    run: Run,
-    base_vertex: i32,
-    instances: Range<u32>,
-}
-
-impl Call {
-    fn of_run(geometry: Geometry, run: Run) -> Self {
-        Self { geometry, run, base_vertex: 0, instances: 0..1 }
-    }
-
-    fn of_models(Draw { make, program, mix, indices, base_vertex, instances }: &Draw) -> Self {
-        let run = Run { program: *program, mix: *mix, indices: indices.clone() };
-        Self { geometry: Models(*make), run, base_vertex: *base_vertex, instances: instances.clone() }
-    }
-
-    /// Takes in the call that follows it, if one serves both.
-    fn absorb(&mut self, next: &Self) -> bool {
-        match self.geometry {
-            geometry if geometry != next.geometry => false,
-            Models(make) => {
-                let fits = !make.is_voxels && self.run == next.run && self.instances.end == next.instances.start;
-                self.instances.end = if fits { next.instances.end } else { self.instances.end };
-                fits
-            }
-            _ => self.run.absorb(&next.run),
-        }
-    }
 }
 
 /// What a frame draws into.
@@ -324,16 +289,17 @@ impl Frame<'_> {
     }
 
     fn draw(&mut self, pass: &mut Pass, step: Step, geometry: Geometry, runs: &[Run]) {
-        self.call(pass, step, &runs.iter().map(|run| Call::of_run(geometry, run.clone())).collect::<Vec<_>>());
+        self.call(pass, step, &runs.iter().map(|run| Call::Run(geometry, run.clone())).collect::<Vec<_>>());
     }
 
     fn draw_models(&mut self, pass: &mut Pass, step: Step, draws: &[Draw]) {
-        self.call(pass, step, &draws.iter().map(Call::of_models).collect::<Vec<_>>());
+        self.call(pass, step, &draws.iter().cloned().map(Call::Models).collect::<Vec<_>>());
     }
 
     fn call(&mut self, pass: &mut Pass, step: Step, calls: &[Call]) {
         let (features, Picture { format, samples, .. }) = (self.features, self.picture.clone());
-        for (index, &Call { geometry, ref run, base_vertex, ref instances }) in calls.iter().enumerate() {
+        for (index, call) in calls.iter().enumerate() {
+            let (geometry, run) = call.run();
             let buffers = match geometry {
                 Level => 0,
                 Sprites => 1,
@@ -358,38 +324,17 @@ impl Frame<'_> {
                 );
                 pass.group(3, &self.attachments.marks.group(self.context, layout, last, self.size, samples));
             }
-            let ended_by = match calls.get(index + 1) {
-                None => BatchEnd::EndOfStep,
-                Some(next) if next.geometry != geometry => BatchEnd::VertexFormat,
-                Some(next) if next.run.program.shader != run.program.shader => BatchEnd::Shader,
-                Some(next) if next.run.program.filter != run.program.filter => BatchEnd::Filter,
-                Some(next) if next.run.mix != run.mix => BatchEnd::Blend,
-                Some(_) => BatchEnd::VertexFormat,
+            let (base_vertex, instances) = match call {
+                Call::Run(..) => (0, 0..1),
+                Call::Models(draw) => (draw.base_vertex, draw.instances.clone()),
             };
-            pass.draw_indexed(step.name(geometry), run.indices.clone(), base_vertex, instances.clone(), ended_by);
+            pass.draw_indexed(
+                step.name(geometry),
+                run.indices,
+                base_vertex,
+                instances,
+                call.ended_by(calls.get(index + 1)),
+            );
         }
     }
-}
-
-/// Slots the blended strokes and models in among the blended sprites.
-fn back_to_front(sprites: &Batches, canvas: &CanvasRuns, models: &[(u32, Draw)]) -> Vec<Call> {
-    let mut others: Vec<_> = models.iter().map(|(key, draw)| (*key, Call::of_models(draw))).collect();
-    others.extend(canvas.sorted.iter().map(|(key, run)| (*key, Call::of_run(Strokes, run.clone()))));
-    others.sort_by_key(|&(key, _)| key);
-    let (mut calls, mut waiting) = (Vec::<Call>::new(), sprites.blended.iter().cloned().peekable());
-    for (key, other) in others {
-        let stop = sprites.index_after(key);
-        while let Some(run) = waiting.next_if(|run| run.indices.end <= stop) {
-            calls.push(Call::of_run(Sprites, run));
-        }
-        if let Some(run) = waiting.peek_mut().filter(|run| run.indices.start < stop) {
-            let indices = std::mem::replace(&mut run.indices.start, stop)..stop;
-            calls.push(Call::of_run(Sprites, Run { indices, ..run.clone() }));
-        }
-        if !calls.last_mut().is_some_and(|last| last.absorb(&other)) {
-            calls.push(other);
-        }
-    }
-    calls.extend(waiting.map(|run| Call::of_run(Sprites, run)));
-    calls
 }

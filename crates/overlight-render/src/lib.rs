@@ -4,6 +4,7 @@
 
 mod art;
 mod atlas;
+mod call;
 mod canvas;
 mod cutaway;
 mod error;

@@ -60,7 +60,7 @@ fn records_match_their_shaders() {
     assert_layout!(module, "Entry", Entry: instance, item, lamp);
     assert_layout!(module, "Coat", CoatRecord: color, glow, picture, flags);
     assert_layout!(module, "Cuts", CutsRecord: outline, cap, count, dither, openings);
-    assert_layout!(module, "Opening", OpeningRecord: center_px, radius_px, height, feet, overhang, front, girth, clear_px);
+    assert_layout!(module, "Opening", OpeningRecord: center_px, radius_px, overhang, feet, height, rise, front, girth, clear_px);
 
     let module = &Shaders::new().compose(shaders::CANVAS, None, &[]).unwrap();
     assert_layout!(module, "Setting", SettingRecord: basis, clip, params, anchor, zone, offset);

@@ -1,9 +1,9 @@
-use glam::{Affine3A, BVec3, Vec3};
+use glam::{Affine3A, BVec3, Vec3, ivec3};
 
 use crate::Rect;
 
 /// An axis-aligned box.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bounds {
     /// The corner with the least x, y and z.
     pub min: Vec3,
@@ -35,6 +35,11 @@ impl Bounds {
     /// All eight. Bit 0 of the index chooses `max.x`, bit 1 `max.y` and bit 2 `max.z`.
     pub fn corners(self) -> [Vec3; 8] {
         std::array::from_fn(|i| Vec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
+    }
+
+    /// Its corners, its middle, and the middles of its edges and faces.
+    pub(crate) fn lattice(self) -> impl Iterator<Item = Vec3> {
+        (0..27).map(move |i| self.min + self.size() * ivec3(i % 3, i / 3 % 3, i / 9).as_vec3() / 2.0)
     }
 
     /// The ground under it.

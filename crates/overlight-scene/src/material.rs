@@ -105,7 +105,8 @@ pub struct Material {
     pub specular: Option<f32>,
     /// How tight its highlights are, from 1 to 255. Default 32.
     pub shininess: u8,
-    /// How many texels the shader draws or displaces beyond the image's rectangle, as an outline does. Default 0.
+    /// How many texels the shader draws or displaces beyond the image's rectangle, as an outline does. For a
+    /// model it counts in the model's own units. Default 0.
     pub margin: f32,
 }
 

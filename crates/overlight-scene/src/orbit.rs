@@ -84,9 +84,10 @@ impl Viewpoint {
     }
 
     /// Under a 3D camera a card faces the viewer, and each unit up it counts as this much nearer. That makes it
-    /// vertical, so that a head does not sink into the wall behind it, except from nearly straight above.
+    /// vertical, so that a head does not sink into the wall behind it. From steeper than 60 degrees it leans back, and
+    /// stays twice its own height, so that it does not reach through every roof.
     pub fn card_lean(&self) -> f32 {
-        if self.orbits { (self.back.z / self.up.z).min(4.0) } else { 0.0 }
+        if self.orbits { (self.back.z / self.up.z).min((2.0 - self.up.z) / self.back.z) } else { 0.0 }
     }
 
     /// The step in the world for one unit up a card.

@@ -14,6 +14,8 @@ pub fn trials() -> Vec<Trial> {
         trial("render_crops_hides_and_stands_the_hero", render_crops_hides_and_stands_the_hero),
         trial("render_runs_the_clock_and_writes_gifs", render_runs_the_clock_and_writes_gifs),
         trial("a_torch_lights_the_level_up_to_its_blockers", a_torch_lights_the_level_up_to_its_blockers),
+        trial("the_cutaway_opens_a_wall", the_cutaway_opens_a_wall),
+        trial("a_voxel_file_takes_its_own_options", a_voxel_file_takes_its_own_options),
         trial("check_lists_layers_and_guesses", check_lists_layers_and_guesses),
         trial("a_failure_says_why_and_spares_the_output", a_failure_says_why_and_spares_the_output),
         trial("with_no_display_the_showcase_is_a_picture", with_no_display_the_showcase_is_a_picture)
@@ -97,6 +99,43 @@ fn without_adapter(command: &mut Command) -> &mut Command {
     command.env("WGPU_BACKEND", "noop")
 }
 
+fn the_cutaway_opens_a_wall() {
+    let folder = level();
+    let hero_in = |options: &[&str]| render(&folder.path().join("map.tmx"), &[&["--hero", "40,50"], options].concat());
+    let (alone, closed, open) = (hero_in(&["--hide", "walls"]), hero_in(&[]), hero_in(&["--cutaway"]));
+    let mut his_own = alone.texels().iter().zip(open.texels()).filter(|(alone, _)| **alone != Color::GREEN);
+    assert!(closed.texels().contains(&Color::SKY) && his_own.all(|(alone, open)| alone == open));
+}
+
+fn a_voxel_file_takes_its_own_options() {
+    let folder = level();
+    let words = |numbers: &[u32]| numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<_>>();
+    let chunks = [
+        &b"VOX "[..],
+        &words(&[150]),
+        b"MAIN",
+        &words(&[0, 44]),
+        b"SIZE",
+        &words(&[12, 0, 1, 1, 1]),
+        b"XYZI",
+        &words(&[8, 0, 1, 1 << 24]),
+    ];
+    let file = folder.path().join("cube.vox");
+    fs::write(&file, chunks.concat()).unwrap();
+    let from_above = render(&file, &["--size", "42x42", "--orbit", "0,90"]);
+    assert_eq!(from_above.texels().iter().filter(|texel| texel.a == 255).count(), 40 * 40);
+    assert!(succeeds(program(folder.path()).args(["check", "cube.vox"])).contains("1 voxels"));
+    for (options, wanted) in [
+        (["cube.vox", "--hero", "1,2"], "needs --hero X,Y,Z"),
+        (["cube.vox", "--crop", "0,0,4,4"], "--crop is for 2D levels"),
+        (["map.tmx", "--hero", "1,2,3"], "needs --hero X,Y"),
+        (["map.tmx", "--orbit", "0,45"], "--orbit is for a voxel or glTF file"),
+    ] {
+        let output = program(folder.path()).args(["render", "-o", "out.png"]).args(options).output().unwrap();
+        assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(wanted), "{output:?}");
+    }
+}
+
 fn check_lists_layers_and_guesses() {
     let expected = "map.tmx: 64x64 px, orthogonal, cells of 16x16 px\ntileset `parts`: 3 tiles\n\
         layer `floor`: 16 tiles\n  16 ground (guessed)\nlayer `walls`: 1 tiles\n  1 block (guessed)\n";
@@ -164,7 +203,9 @@ fn every_workload_takes_few_draws() {
         "skinned",
     ] {
         let report = reports.iter().find(|report| report["workload"] == name).unwrap();
-        assert!((1..10).contains(&report["draws"].as_u64().unwrap()), "{report}");
+        // Voxels have a sun, glass, characters of two coats and cutaways.
+        let most = if name == "voxels" { 14 } else { 10 };
+        assert!((1..most).contains(&report["draws"].as_u64().unwrap()), "{report}");
         assert!(
             ["count", "frame_ms", "p99_ms", "cpu_ms", "uploaded_bytes", "gpu_bytes"]
                 .iter()

@@ -9,9 +9,13 @@ use overlight::{level::Shape, prelude::*};
 
 use crate::{program, read_image, render, succeeds, trial};
 
-fn folder() -> PathBuf {
+pub fn corpus() -> PathBuf {
     let beside_checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
-    std::env::var_os("OVERLIGHT_CORPUS").map_or(beside_checkout, PathBuf::from).join("tiled")
+    std::env::var_os("OVERLIGHT_CORPUS").map_or(beside_checkout, PathBuf::from)
+}
+
+fn folder() -> PathBuf {
+    corpus().join("tiled")
 }
 
 pub fn trials() -> Vec<Trial> {
@@ -19,20 +23,22 @@ pub fn trials() -> Vec<Trial> {
         trial("corpus::silhouettes_show_where_they_should", silhouettes_show_where_they_should),
         trial("corpus::crops_match", crops_match),
     ];
-    for map in maps_in(&folder()) {
+    for map in files_in(&folder()).into_iter().filter(|path| is_map(path)) {
         let name = format!("corpus::{}", map.strip_prefix(folder()).unwrap().display());
         trials.push(trial(&name, move || map_matches_its_reference(&map)));
     }
     trials.into_iter().map(|trial| trial.with_ignored_flag(!folder().exists())).collect()
 }
 
-fn maps_in(folder: &Path) -> Vec<PathBuf> {
+/// All files under a folder, in order.
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
-    let is_map = |path: &Path| {
-        path.extension().is_some_and(|ending| ending == "tmx" || ending == "tmj") || path.ends_with("map.json")
-    };
-    paths.into_iter().flat_map(|path| if is_map(&path) { vec![path] } else { maps_in(&path) }).collect()
+    paths.into_iter().flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
+}
+
+fn is_map(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "tmx" || ending == "tmj") || path.ends_with("map.json")
 }
 
 fn reference_of(map: &Path) -> Option<PathBuf> {

@@ -2,6 +2,7 @@
 
 mod commands;
 mod corpus;
+mod corpus_models;
 
 use std::{
     path::Path,
@@ -12,8 +13,11 @@ use libtest_mimic::{Arguments, Trial};
 use overlight::Image;
 
 fn main() -> ExitCode {
-    libtest_mimic::run(&Arguments::from_args(), commands::trials().into_iter().chain(corpus::trials()).collect())
-        .exit_code()
+    libtest_mimic::run(
+        &Arguments::from_args(),
+        commands::trials().into_iter().chain(corpus::trials()).chain(corpus_models::trials()).collect(),
+    )
+    .exit_code()
 }
 
 fn trial(name: &str, test: impl FnOnce() + Send + 'static) -> Trial {

@@ -7,10 +7,12 @@
 struct Opening {
     center_px: vec2f,
     radius_px: f32,
-    height: f32,
-    feet: vec3f,
     // How far the cut leans back over the subject for each unit of height, under a steep camera.
     overhang: f32,
+    feet: vec3f,
+    height: f32,
+    // From its feet to its head.
+    rise: vec3f,
     // The way along the ground to the camera, and the subject's half width and half depth.
     front: vec2f,
     girth: vec2f,
@@ -53,7 +55,7 @@ fn cut_at(pixel: vec2f, position: vec3f, normal: vec3f, is_overhead: bool) -> Cu
             let opening = cuts.openings[index];
             let from_feet = position - opening.feet;
             let breadth = length(opening.girth * vec2f(opening.front.y * normal.x - opening.front.x * normal.y, dot(opening.front, normal.xy)));
-            let hides = dot(normal, from_feet) + 0.95 * breadth + max(-normal.z, 0.0) * opening.height > 1e-3 * opening.height;
+            let hides = dot(normal, from_feet) + 0.95 * breadth + max(-dot(normal, opening.rise), 0.0) > 1e-3 * opening.height;
             let is_behind = dot(from_feet.xy, opening.front) + opening.girth.y + from_feet.z * opening.overhang < 0.0;
             let is_cut = is_overhead || hides && !is_behind && from_feet.z > FLOOR * opening.height;
             cut.within = max(cut.within, min(depth, 1.0));

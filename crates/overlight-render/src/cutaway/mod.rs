@@ -20,9 +20,11 @@ const STEEP: f32 = 2.1;
 pub struct OpeningRecord {
     pub center_px: Vec2,
     pub radius_px: f32,
-    pub height: f32,
-    pub feet: Vec3,
     pub overhang: f32,
+    pub feet: Vec3,
+    pub height: f32,
+    pub rise: Vec3,
+    pub padding: u32,
     pub front: Vec2,
     pub girth: Vec2,
     pub clear_px: Vec4,
@@ -45,6 +47,7 @@ impl OpeningRecord {
         let viewpoint = &view.framing.viewpoint;
         let middle = build.point(viewpoint, Vec2::ZERO, 0.5);
         let way = viewpoint.way_from(middle).0;
+        let rise = build.point(viewpoint, Vec2::ZERO, 1.0) - build.feet;
         let pitch = way.z / way.truncate().length().max(1e-4);
         let front = viewpoint.eye.and_then(|_| way.truncate().try_normalize()).unwrap_or(viewpoint.front);
         // A subject with a silhouette leaves a mark, which keeps lines off exactly its own pixels.
@@ -60,7 +63,13 @@ impl OpeningRecord {
             radius_px: radius * view.framing.zoom * viewpoint.magnification(middle),
             height: build.height,
             feet: build.feet - view.record.origin.extend(0.0),
-            overhang: if viewpoint.orbits { (pitch - STEEP).max(0.0) / 4.0 } else { 0.0 },
+            rise,
+            padding: 0,
+            overhang: if viewpoint.orbits {
+                ((pitch - STEEP) / 4.0).max(-rise.truncate().dot(front) / rise.z).max(0.0)
+            } else {
+                0.0
+            },
             front,
             girth: vec2(viewpoint.right.length(), f32::from(!build.is_card)) * build.girth,
             clear_px: Vec4::from((clear.min, clear.max)),

@@ -45,18 +45,26 @@ pub struct Draw {
 impl Draw {
     const INDICES_IN_PAGE: u32 = 6 * PAGE as u32;
 
-    /// Pages that follow those of the last draw join it.
-    fn append_to(self, draws: &mut Vec<Self>) {
-        match draws.last_mut() {
-            _ if self.indices.is_empty() || self.instances.is_empty() => {}
-            Some(last)
-                if self.make.is_voxels
-                    && (last.make, last.program, last.mix) == (self.make, self.program, self.mix)
-                    && last.instances.start + last.indices.end / Self::INDICES_IN_PAGE == self.instances.start =>
+    /// Takes in the draw that follows it, if one call serves both.
+    pub fn absorb(&mut self, next: &Self) -> bool {
+        let is_alike = (self.make, self.program, self.mix) == (next.make, next.program, next.mix);
+        match self.make.is_voxels {
+            true if is_alike
+                && self.instances.start + self.indices.end / Self::INDICES_IN_PAGE == next.instances.start =>
             {
-                last.indices.end += self.indices.end;
+                self.indices.end += next.indices.end
             }
-            _ => draws.push(self),
+            false if is_alike && (&self.indices, self.instances.end) == (&next.indices, next.instances.start) => {
+                self.instances.end = next.instances.end
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn append_to(self, draws: &mut Vec<Self>) {
+        if !self.indices.is_empty() && !draws.last_mut().is_some_and(|last| last.absorb(&self)) {
+            draws.push(self);
         }
     }
 }
@@ -67,7 +75,7 @@ pub struct Draws {
     /// Solid and masked models with a silhouette.
     pub actors: Vec<Draw>,
     pub solids: Vec<Draw>,
-    /// From back to front, each with the key by which it sorts among the sprites.
+    /// Each with the key by which it sorts among the others and the sprites.
     pub blended: Vec<(u32, Draw)>,
     pub soft_actors: Vec<Draw>,
     /// What a cutaway may open: the insides of closed solids, and the outsides and creases of meshes.
@@ -122,7 +130,7 @@ impl Lister<'_, '_> {
         for (class, by_cut) in groups {
             for (is_cut, slots) in [false, true].into_iter().zip(by_cut).filter(|(_, slots)| !slots.is_empty()) {
                 match class.solid {
-                    Solid::Mesh(mesh) => self.meshes(&mut draws, looker, (class, mesh), &slots, is_cut),
+                    Solid::Mesh(mesh) => self.meshes(&mut draws, looker, (class, mesh), slots, is_cut),
                     Solid::Voxels(id) => {
                         slots.iter().for_each(|&slot| self.voxels(&mut draws, looker, (class, id), slot, is_cut));
                     }
@@ -130,7 +138,6 @@ impl Lister<'_, '_> {
             }
         }
         draws.solids.sort_by_key(|draw| (draw.program, draw.mix, draw.make));
-        draws.blended.sort_by_key(|&(key, _)| key);
         draws
     }
 
@@ -161,11 +168,26 @@ impl Lister<'_, '_> {
         draws: &mut Draws,
         looker: &Looker<'_>,
         (class, id): (Class, MeshId),
-        slots: &[u32],
+        mut slots: Vec<u32>,
         is_cut: bool,
     ) {
         let mesh = &self.encoder.scene[id];
         let make = Make { is_skinned: mesh.rig().is_some(), is_mirrored: class.is_mirrored, is_cut, ..Make::default() };
+        let key_of = |residents: &Residents, view, slot: u32| {
+            depth_key(
+                view,
+                Zone::Standing,
+                residents.slots[slot as usize].map_or(Vec3::ZERO, |it| it.bounds.center()),
+                0.0,
+            )
+        };
+        // In the order of drawing, blended instances share a draw until something else comes between them.
+        let is_blended = |way: &Way| Self::draw_for(class, *way, make).mix.is_blended();
+        if let Some((view, _)) =
+            looker.camera.filter(|_| self.stock.coats(self.encoder, class.solid).ways.iter().any(is_blended))
+        {
+            slots.sort_by_cached_key(|&slot| key_of(self.residents, view, slot));
+        }
         if make.is_skinned {
             slots.iter().for_each(|&slot| self.pose(slot, id));
         }
@@ -185,10 +207,9 @@ impl Lister<'_, '_> {
             }
             match looker.camera {
                 Some((view, _)) if draw.mix.is_blended() => {
-                    for (instance, &slot) in draw.instances.clone().zip(slots) {
-                        let bounds = self.residents.slots[slot as usize].map_or(Bounds::NOTHING, |it| it.bounds);
+                    for (instance, &slot) in draw.instances.clone().zip(&slots) {
                         let one = Draw { instances: instance..instance + 1, ..draw.clone() };
-                        draws.add_blended(class, depth_key(view, Zone::Standing, bounds.center(), 0.0), one);
+                        draws.add_blended(class, key_of(self.residents, view, slot), one);
                     }
                 }
                 // Only what hides something casts a shadow.
@@ -241,6 +262,7 @@ impl Lister<'_, '_> {
         let ways = self.stock.coats(self.encoder, class.solid).ways.clone();
         let is_all_blended = Self::draw_for(class, ways[0], Make::default()).mix.is_blended();
         let [mut whole, mut cut, mut insides] = [const { Vec::new() }; 3];
+        let mut clear = Vec::new();
         for (at, own, bounds) in chunks {
             let is_cut = is_cut && looker.camera.is_some_and(|(view, cuts)| cuts.may_open(view, bounds));
             let pages = self.stock.pages.of(self.encoder.context, id, voxels, at);
@@ -270,10 +292,14 @@ impl Lister<'_, '_> {
             }
             facing(&pages.glass, 1.0, &mut blended);
             if let Some((view, _)) = looker.camera.filter(|_| !blended.is_empty()) {
-                let class = Class { blend: if is_all_blended { class.blend } else { Blend::Auto }, ..class };
-                let draw = self.draw_of_pages(looker, (class, ways[1]), slot, &blended, is_cut);
-                draws.add_blended(class, depth_key(view, Zone::Standing, bounds.center(), 0.0), draw);
+                clear.push((depth_key(view, Zone::Standing, bounds.center(), 0.0), blended, is_cut));
             }
+        }
+        clear.reverse();
+        clear.sort_by_key(|&(key, ..)| key);
+        for (key, pages, is_cut) in clear {
+            let class = Class { blend: if is_all_blended { class.blend } else { Blend::Auto }, ..class };
+            draws.add_blended(class, key, self.draw_of_pages(looker, (class, ways[1]), slot, &pages, is_cut));
         }
         for (pages, is_cut) in [(cut, true), (whole, false)] {
             draws.add_solid(class, looker, self.draw_of_pages(looker, (class, ways[0]), slot, &pages, is_cut));

@@ -116,8 +116,9 @@ impl ModelCache {
         let Draws { actors, solids, caps, blended, .. } = &draws.picture;
         let lists =
             draws.lamps.iter().flat_map(|(_, faces)| faces).chain([&draws.sun, &draws.bounce, actors, solids, caps]);
-        let of_voxels = lists.flatten().chain(blended.iter().map(|(_, draw)| draw)).filter(|draw| draw.make.is_voxels);
-        self.lists.most_quads = of_voxels.map(|draw| draw.indices.len() / 6).max().unwrap_or(0);
+        let quads_in = |draw: &Draw| if draw.make.is_voxels { draw.indices.len() / 6 } else { 0 };
+        self.lists.most_quads =
+            lists.flatten().map(quads_in).fold(blended.iter().map(|(_, draw)| quads_in(draw)).sum(), usize::max);
         let limit = GpuArray::<Rows>::most(context);
         if self.lists.joints.len() > limit
             || self.lists.entries.len() > GpuArray::<Entry>::most(context)

@@ -43,6 +43,10 @@ struct Varyings {
 #ifdef CUSTOM
     @location(10) @interpolate(flat) params: vec4f,
 #endif
+#ifdef COMPARES_SAMPLES
+    // Clip space's z and w. At the pixel's middle, which may be off a steep face, they can be far out.
+    @location(11) @interpolate(perspective, centroid) depth: vec2f,
+#endif
 #endif
 }
 
@@ -106,6 +110,9 @@ fn vertex(
     out.position = select(out.position, vec4f(2.0, 2.0, 0.0, 1.0), point.is_left_out);
 
 #ifndef DEPTH_ONLY
+#ifdef COMPARES_SAMPLES
+    out.depth = out.position.zw;
+#endif
     out.world = point.position;
     out.normal = point.normal;
     out.color = point.color * unpack4x8unorm(coat.color);
@@ -219,6 +226,9 @@ fn fragment(in: Varyings) -> shade::Output {
 #endif
 
     traits.position = in.position;
+#ifdef COMPARES_SAMPLES
+    traits.position.z = in.depth.x / in.depth.y;
+#endif
     traits.tint = unpack4x8unorm(in.packed.y);
     traits.is_lit = (flags & instance::UNLIT) == 0u;
     traits.is_additive = (flags & instance::ADDITIVE) != 0u;

@@ -31,12 +31,15 @@ fn point_of(vertex: u32, entry: Entry) -> Point {
     point.is_left_out = size.x == 0.0;
 #ifndef DRAWS_MAP
     let is_front = dot(point.normal, way_to_eye(point.position)) > 0.0;
+    var outwards = corner - 0.5;
 #ifdef STEP_CAPS
     point.is_left_out |= is_front;
+    // A cap must not peep round the faces that hide it.
+    outwards *= 1.0 - 2.0 * vec2f((vec2u(words[2]) >> (vec2u(16u, 18u) + vec2u(corner))) & vec2u(1u));
 #else
     point.is_left_out |= !is_front;
 #endif
-    point.position += normalize(vec4f(along * (corner - 0.5), 0.0) * rows) * OVERLAP_PX * abs(units_per_pixel(point.position));
+    point.position += normalize(vec4f(along * outwards, 0.0) * rows) * OVERLAP_PX * abs(units_per_pixel(point.position));
 #endif
     // Images stand upright and read from left to right on each side.
     point.uv = point.in_patch * vec2f(select(1.0, -1.0, side == 0u || side == 3u), select(1.0, -1.0, side < 4u));

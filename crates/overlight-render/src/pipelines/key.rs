@@ -223,6 +223,7 @@ impl Key {
             (is_cut, "CUT"),
             (matches!(step, Step::Backing | Step::Caps), "FLAT_CAP"),
             (samples > 1 && (mix == Mix::Cutout || make.is_cut && !mix.is_blended()), "MASKS_SAMPLES"),
+            (samples > 1 && (features.marks || step.writes_mark()), "COMPARES_SAMPLES"),
             (features.orbits, "ORBITS"),
             (features.is_deep, "DEEP"),
             (step.casts(), "CASTS"),

@@ -82,7 +82,9 @@ fn mark_under(pixel: vec2i, sample: i32, own: vec2u) -> vec2u {
     let mark = nearest_mark(pixel, sample);
 #ifdef ACTORS_COVER
     if is_same_actor(mark, own) {
-        return loaded(textureLoad(next_marks, pixel, sample));
+        // Along its edge, an actor may be in both layers of a pixel's samples.
+        let next = loaded(textureLoad(next_marks, pixel, sample));
+        return select(next, vec2u(), is_same_actor(next, own));
     }
 #endif
     return mark;

@@ -4,7 +4,7 @@ mod obstacles;
 
 use glam::{Vec2, Vec3, vec2};
 
-use crate::{Camera, Carrier, Color, Projection, Rect, Scene, Viewpoint};
+use crate::{Camera, Carrier, Color, ModelId, Projection, Rect, Scene, Solid, Viewpoint};
 
 /// Opens the scenery between a camera and one subject, while any is in the way.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,12 +65,17 @@ impl Build {
             }
             Carrier::Model(id) | Carrier::Bone(id, _) => {
                 let (own, transform) = (scene.bounds_of(scene[id].solid), scene.placing_of(id)?.transform);
-                // The narrower side leaves out arms that are spread at rest.
-                let widths = vec2(transform.x_axis.length(), transform.y_axis.length()) * own.size().truncate();
-                let (bounds, girth) = (own.transformed(&transform), widths.min_element() / 2.0);
-                let middle = match scene.pose_of(id).is_empty() {
-                    true => bounds.center(),
-                    false => transform.translation.into(),
+                let bounds = own.transformed(&transform);
+                let (middle, girth) = match tips_of(scene, id) {
+                    Some(tips) => {
+                        let reaches = tips.iter().map(|tip| tip.truncate().distance(bounds.center().truncate()));
+                        (bounds.center(), reaches.fold(0.0, f32::max))
+                    }
+                    // The narrower side leaves out arms that are spread at rest.
+                    None => {
+                        let widths = vec2(transform.x_axis.length(), transform.y_axis.length()) * own.size().truncate();
+                        (transform.translation.into(), widths.min_element() / 2.0)
+                    }
                 };
                 Self { feet: middle.with_z(bounds.min.z), girth, height: bounds.size().z, is_card: false }
             }
@@ -85,12 +90,24 @@ impl Build {
 
     /// A point of it. `across` is to the right and to the front from -1 to 1, and `up` from 0 to 1.
     pub fn point(&self, viewpoint: &Viewpoint, across: Vec2, up: f32) -> Vec3 {
-        let (right, front, rise) = match self.is_card {
-            true => (viewpoint.right, Vec3::ZERO, viewpoint.card_up()),
-            false => (viewpoint.right.normalize(), viewpoint.front.extend(0.0), Vec3::Z),
-        };
-        self.feet + (right * across.x + front * across.y) * self.girth + rise * up * self.height
+        if !self.is_card {
+            let aside = viewpoint.right.normalize() * across.x + viewpoint.front.extend(0.0) * across.y;
+            return self.feet + aside * self.girth + Vec3::Z * up * self.height;
+        }
+        let shown = self.feet + viewpoint.right * across.x * self.girth + viewpoint.up * up * self.height;
+        let way = viewpoint.way_from(shown).0;
+        shown + way * (viewpoint.card_lean() * up * self.height / way.dot(viewpoint.back))
     }
+}
+
+/// The outermost points of a model in the world, unless bones may move them.
+fn tips_of(scene: &Scene, model: ModelId) -> Option<Vec<Vec3>> {
+    let tips = match scene[model].solid {
+        Solid::Mesh(mesh) => scene[mesh].rig().is_none().then(|| scene[mesh].tips().to_vec())?,
+        Solid::Voxels(voxels) => scene[voxels].bounds().lattice().collect(),
+    };
+    let transform = scene.transform_of(model)?;
+    Some(tips.into_iter().map(|tip| transform.transform_point3(tip)).collect())
 }
 
 /// A cutaway that is open.

@@ -18,13 +18,19 @@ pub fn distance(
     viewpoint: &Viewpoint,
     projection: Projection,
 ) -> Option<f32> {
-    let flat = [-0.85, -0.45, 0.0, 0.45, 0.85].map(|right| vec2(right, 0.0));
-    let deep = [vec2(0.0, 0.85), vec2(0.6, 0.6), vec2(-0.6, 0.6), vec2(0.6, -0.6), vec2(-0.6, -0.6)];
-    let across = flat.into_iter().chain(deep.into_iter().filter(|_| !build.is_card));
-    let points = across.flat_map(|across| [0.08, 0.3, 0.52, 0.74, 0.96].map(|up| build.point(viewpoint, across, up)));
-    let rays: Vec<_> = points.map(|point| (point, viewpoint.way_from(point))).collect();
-
     let middle = build.point(viewpoint, Vec2::ZERO, 0.5);
+    let mut points = match subject.model().and_then(|model| super::tips_of(scene, model)) {
+        Some(tips) => tips.iter().flat_map(|&tip| [0.94, 0.55].map(|share| middle.lerp(tip, share))).collect(),
+        None => Vec::new(),
+    };
+    let across: &[Vec2] = match (build.is_card, points.is_empty()) {
+        (true, _) => &[-0.88, -0.45, 0.0, 0.45, 0.88].map(|right| vec2(right, 0.0)),
+        (_, true) => &[Vec2::ZERO, vec2(0.0, 0.85), vec2(0.85, 0.0), vec2(0.0, -0.85), vec2(-0.85, 0.0)],
+        _ => &[Vec2::ZERO],
+    };
+    let heights = [0.07, 0.22, 0.37, 0.52, 0.67, 0.82, 0.95];
+    points.extend(across.iter().flat_map(|&across| heights.map(|up| build.point(viewpoint, across, up))));
+
     let (way, reach) = viewpoint.way_from(middle);
     let mut models = Targets::of(scene, |id, placing| {
         !placing.is_actor
@@ -34,7 +40,8 @@ pub fn distance(
     });
     models.seeks = Seeks::Cover;
     let art = art_near(scene, subject, build, viewpoint, projection);
-    let first_obstacles = rays.into_iter().filter_map(|(origin, (direction, reach))| {
+    let first_obstacles = points.into_iter().filter_map(|origin| {
+        let (direction, reach) = viewpoint.way_from(origin);
         let ray = Ray { origin, direction };
         let on_model = models.cast(ray, reach).map(|hit| hit.distance);
         art.iter()

@@ -147,6 +147,7 @@ struct Derived {
     rest_pose: OnceLock<Vec<Affine3A>>,
     bounds: OnceLock<Bounds>,
     reach: OnceLock<Bounds>,
+    tips: OnceLock<Vec<Vec3>>,
     edges: OnceLock<Vec<Edges>>,
     tree: OnceLock<rays::Tree>,
 }
@@ -271,6 +272,16 @@ impl Mesh {
     /// For each part.
     pub fn edges(&self) -> &[Edges] {
         self.derived.edges.get_or_init(|| self.parts.iter().map(edges::of).collect())
+    }
+
+    /// Its outermost vertices, in the directions of a box's faces, edges and corners.
+    pub(crate) fn tips(&self) -> &[Vec3] {
+        self.derived.tips.get_or_init(|| {
+            let points = || self.vertices().map(|vertex| vertex.position);
+            let ways =
+                Bounds::default().grown(1.0).lattice().map(|way| way / self.bounds().size().max(Vec3::splat(1e-9)));
+            ways.filter_map(|way| points().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)))).collect()
+        })
     }
 
     pub(crate) fn rest_pose(&self) -> &[Affine3A] {

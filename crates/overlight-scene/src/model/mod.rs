@@ -227,6 +227,7 @@ impl Scene {
             Solid::Mesh(mesh) => self.mesh(mesh)?.reach(),
             Solid::Voxels(voxels) => self.voxels(voxels)?.bounds(),
         };
+        let bounds = bounds.grown(model.material.map_or(0.0, |material| self[material].margin.max(0.0)));
         let (bounds, is_actor) = (bounds.transformed(&transform), model.actor || actor || silhouette.is_some());
         let is_sound = !bounds.is_empty() && transform.is_finite() && transform.matrix3.determinant() != 0.0;
         is_sound.then_some(Placing { transform, bounds, root, is_actor, silhouette })

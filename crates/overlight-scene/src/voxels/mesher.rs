@@ -52,7 +52,7 @@ impl Slicings {
     fn of(around: &[Option<&Masks>; 27], bits_of: fn(&Masks) -> &Bits) -> Box<Self> {
         let mut slicings = Box::new(Self([[[0; WIDE]; WIDE]; 3]));
         let [along_x, along_y, along_z] = &mut slicings.0;
-        let split = |padded: usize| ((padded + SIDE - 1) / SIDE, (padded + SIDE - 1) % SIDE);
+        let split = |padded: usize| (padded.div_ceil(SIDE), (padded + SIDE - 1) % SIDE);
         for (z, slice) in along_z.iter_mut().enumerate() {
             for (y, row) in slice.iter_mut().enumerate() {
                 let ((chunk_z, own_z), (chunk_y, own_y)) = (split(z), split(y));

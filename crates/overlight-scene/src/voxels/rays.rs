@@ -35,6 +35,9 @@ impl Voxels {
 
         let stops = |voxel: Voxel| voxel != Voxel::AIR && (seeks == Seeks::Surface || !self.kind(voxel).is_glass());
         let (mut is_inside, mut chunk) = (stops(self.get(cell)), (chunk_of(cell), self.chunks.get(&chunk_of(cell))));
+        if is_inside && seeks == Seeks::Cover {
+            return Some(VoxelHit { cell, voxel: self.get(cell), normal: IVec3::ZERO, distance: enters });
+        }
         for _ in 0..6 * Self::REACH + 6 {
             let axis = crossings.min_position();
             if crossings[axis] > leaves - enters {
