@@ -42,6 +42,9 @@ pub fn run(file: &Path) -> anyhow::Result<()> {
     if scene.lights().len() + scene.blockers().len() > 0 {
         writeln!(out, "{} lights, {} blockers", scene.lights().len(), scene.blockers().len())?;
     }
+    if scene.fog.enabled {
+        writeln!(out, "fog of war, with {} eyes", scene.eyes().len())?;
+    }
     for note in notes {
         writeln!(out, "note: {note}")?;
     }

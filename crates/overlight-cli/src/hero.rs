@@ -25,7 +25,7 @@ impl Hero {
 
     pub fn add_scaled(scene: &mut Scene, position: Vec3, silhouette: Color, scale: f32) -> Self {
         let gait = Gait::add(scene, &people::HERO);
-        let sprite = scene.add(Sprite::upright(gait.still).scale(scale).silhouette(silhouette));
+        let sprite = scene.add(Sprite::upright(gait.still).scale(scale).silhouette(silhouette).in_fog(InFog::Shown));
         scene[sprite].position = position;
         Self { sprite, scale, gait }
     }
@@ -40,6 +40,10 @@ impl Hero {
             .radius(110.0 * self.scale)
             .height(20.0 * self.scale)
             .on(self.sprite)
+    }
+
+    pub fn eye(&self) -> Eye {
+        Eye::new(160.0 * self.scale).height(18.0 * self.scale).on(self.sprite)
     }
 
     /// He is drawn for 16 px tiles, and doubled among large ones.

@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod hero;
+mod minimap;
 mod options;
 mod output;
 mod random;

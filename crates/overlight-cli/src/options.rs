@@ -46,6 +46,9 @@ pub struct StageOptions {
     /// Give the hero a torch
     #[arg(long)]
     pub torch: bool,
+    /// Give the hero an eye, which turns the fog of war on
+    #[arg(long)]
+    pub eye: bool,
     /// Open whatever hides the hero, as a 3D file always does
     #[arg(long)]
     pub cutaway: bool,
@@ -122,11 +125,12 @@ fn blockers(text: &str) -> Result<BlockerLayer, Infallible> {
     }))
 }
 
-pub const DEBUG_VIEWS: [(&str, DebugView); 4] = [
+pub const DEBUG_VIEWS: [(&str, DebugView); 5] = [
     ("normals", DebugView::Normals),
     ("depth", DebugView::Depth),
     ("lights", DebugView::Lights),
     ("shadows", DebugView::Shadows),
+    ("fog", DebugView::Fog),
 ];
 
 fn debug_view() -> impl TypedValueParser<Value = DebugView> {

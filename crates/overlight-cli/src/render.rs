@@ -25,7 +25,9 @@ pub fn run(options: &RenderOptions) -> anyhow::Result<()> {
         path.canonicalize().is_ok_and(|output| options.stage.file.canonicalize().is_ok_and(|input| input == output));
     ensure!(!is_input, "cannot write {}: it is the file that is being drawn", path.display());
 
-    for (is_given, name) in [(options.stage.torch, "--torch"), (options.stage.cutaway, "--cutaway")] {
+    for (is_given, name) in
+        [(options.stage.torch, "--torch"), (options.stage.eye, "--eye"), (options.stage.cutaway, "--cutaway")]
+    {
         ensure!(options.stage.hero.is_some() || !is_given, "{name} needs a hero; add --hero X,Y");
     }
     let mut stage = Stage::load(&options.stage)?;

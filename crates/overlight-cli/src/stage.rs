@@ -27,11 +27,13 @@ impl Stage {
         }
         let hidden_layers = scene.level().layers.iter().filter(|layer| !layer.visible);
         let hidden: Vec<_> =
-            hidden_layers.flat_map(Layer::objects).map(|object| (object.sprite, object.light)).collect();
-        for (actor, light) in hidden {
+            hidden_layers.flat_map(Layer::objects).map(|object| (object.sprite, object.light, object.eye)).collect();
+        for (actor, light, eye) in hidden {
+            eye.into_iter().for_each(|eye| _ = scene.remove(eye));
             actor.into_iter().for_each(|actor| scene[actor].visible = false);
             light.into_iter().for_each(|light| _ = scene.remove(light));
         }
+        scene.fog.enabled = scene.eyes().count() > 0;
         for BlockerLayer { name, gids } in &options.blockers {
             let cannot = || format!("{}: cannot make blockers", options.file.display());
             let blockers = scene.blockers_from_layer(name, gids.as_deref()).with_context(cannot)?;
@@ -70,6 +72,9 @@ impl Stage {
         let hero = *self.hero.insert(Hero::add(&mut self.scene, position, options.silhouette));
         if options.torch {
             self.scene.add(hero.torch());
+        }
+        if options.eye {
+            self.scene.add(hero.eye());
         }
         if options.cutaway || self.scene.camera.orbit.is_some() {
             self.scene.camera.cut_away(hero.sprite);

@@ -2,7 +2,7 @@
 
 use overlight::prelude::*;
 
-use crate::{hero::Hero, options::StageOptions, solids, stage::Stage};
+use crate::{hero::Hero, minimap::Minimap, options::StageOptions, solids, stage::Stage};
 
 pub fn run(options: &StageOptions) -> anyhow::Result<()> {
     let mut stage = Stage::load(options)?;
@@ -21,12 +21,14 @@ pub fn run(options: &StageOptions) -> anyhow::Result<()> {
     };
 
     let name = options.file.file_name().unwrap_or_default().to_string_lossy();
-    let title = format!("{name} - {keys} - overlight");
+    let title = format!("{name} - {keys}, M map - overlight");
     let window = Window { title, size: options.size.unwrap_or(Window::default().size), ..Window::default() };
-    let mut controls = Controls::default();
+    let (mut controls, mut minimap) = (Controls::default(), Minimap::default());
+    let actors: Vec<_> = scene.level().objects().filter_map(|object| Some(object.sprite?.into())).collect();
     Ok(window.run(scene, |scene, frame| {
         hero.steer(scene, frame);
         controls.apply(scene, frame);
+        minimap.show(scene, frame, &hero, &actors).unwrap_or_else(|error| tracing::error!("{error}"));
     })?)
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{Vec2, vec2};
 use overlight_scene::{
-    Blocker, Color, Light, Lighting, Look, Rect, Scene, Sprite, Stance, Sun,
+    Blocker, Color, Eye, InFog, Light, Lighting, Look, Rect, Scene, Sprite, Stance, Sun, Team,
     level::{Layer, Object, Posture, Properties, Shape, StanceKind, Value},
 };
 
@@ -74,6 +74,9 @@ pub(crate) fn apply(scene: &mut Scene, layer: &Layer, object: &mut Object) -> Re
     } else if object.is("light") {
         let light = light(scene, layer, object)?;
         object.light = (layer.visible && object.visible).then(|| scene.add(light));
+    } else if object.is("eye") {
+        let eye = eye(scene, layer, object)?;
+        object.eye = (layer.visible && object.visible).then(|| scene.add(eye));
     } else if object.is("blocker") {
         let blocker = blocker(scene, layer, object)?;
         object.blocker = Some(scene.add(blocker));
@@ -101,27 +104,50 @@ fn color_of(value: &Value) -> Option<Color> {
     value.as_str().map_or(value.as_color(), editor_color)
 }
 
-fn light(scene: &Scene, layer: &Layer, object: &Object) -> Result<Light, String> {
-    let (settings, plain, projection) =
-        (Settings(&object.properties), Light::point(128.0), scene.level().grid.projection());
+/// The ground under an object's middle.
+fn middle_of(scene: &Scene, layer: &Layer, object: &Object) -> Vec2 {
+    let projection = scene.level().grid.projection();
     let edge = object.edge(projection);
-    let at = if edge.is_empty() { object.position } else { Rect::around(edge).center() };
+    projection.unproject(layer.offset).truncate()
+        + if edge.is_empty() { object.position } else { Rect::around(edge).center() }
+}
+
+/// The cone and the direction of a light or an eye, which the designer aims on screen.
+fn beam_of(scene: &Scene, object: &Object) -> Result<(Option<f32>, f32), String> {
+    let settings = Settings(&object.properties);
+    let aim = Vec2::from_angle(object.rotation + settings.number("direction")?.unwrap_or(0.0).to_radians());
+    let cone = settings.length("angle")?.filter(|degrees| *degrees > 0.0 && *degrees < 360.0).map(f32::to_radians);
+    Ok((cone, scene.level().grid.projection().unproject(aim).truncate().to_angle()))
+}
+
+fn light(scene: &Scene, layer: &Layer, object: &Object) -> Result<Light, String> {
+    let (settings, plain, (cone, direction)) =
+        (Settings(&object.properties), Light::point(128.0), beam_of(scene, object)?);
     Ok(Light {
-        position: at.extend(settings.length("height")?.unwrap_or(plain.position.z))
-            + projection.unproject(layer.offset),
+        position: middle_of(scene, layer, object).extend(settings.length("height")?.unwrap_or(plain.position.z)),
         radius: settings.length("radius")?.unwrap_or(plain.radius),
         color: settings.color("color")?.unwrap_or(plain.color),
         intensity: settings.length("intensity")?.unwrap_or(plain.intensity),
         flicker: settings.length("flicker")?.unwrap_or(plain.flicker),
         shadows: settings.flag("shadows")?.unwrap_or(plain.shadows),
         softness: settings.length("softness")?.unwrap_or(plain.softness),
-        cone: settings.length("angle")?.filter(|degrees| *degrees > 0.0 && *degrees < 360.0).map(f32::to_radians),
-        // The designer aims it on screen.
-        direction: projection
-            .unproject(Vec2::from_angle(object.rotation + settings.number("direction")?.unwrap_or(0.0).to_radians()))
-            .truncate()
-            .to_angle(),
+        cone,
+        direction,
         ..plain
+    })
+}
+
+fn eye(scene: &Scene, layer: &Layer, object: &Object) -> Result<Eye, String> {
+    let (settings, (cone, direction)) = (Settings(&object.properties), beam_of(scene, object)?);
+    let whole = |value: &Value| {
+        value.as_f64().filter(|&number| f64::from(number as u32) == number).map(|number| Team(number as u32))
+    };
+    Ok(Eye {
+        position: middle_of(scene, layer, object).extend(settings.length("height")?.unwrap_or(24.0)),
+        team: settings.read("team", "a whole number that is not negative", whole)?.unwrap_or_default(),
+        cone,
+        direction,
+        ..Eye::new(settings.length("radius")?.unwrap_or(256.0))
     })
 }
 
@@ -164,6 +190,10 @@ fn add_actor(scene: &mut Scene, layer: &Layer, object: &mut Object) -> Result<()
     sprite.tint = layer.color().faded(object.opacity);
     sprite.visible = layer.visible && object.visible;
     sprite.silhouette = Settings(&object.properties).color("silhouette")?.map(Into::into);
+
+    if Settings(&object.properties).flag("remembered")? == Some(true) {
+        sprite.in_fog = InFog::Remembered;
+    }
 
     let sprite = *object.sprite.insert(scene.add(sprite));
     if let Look::Clip(clip) = look {

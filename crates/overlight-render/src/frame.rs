@@ -7,15 +7,17 @@ use crate::{
     art::{Mix, Run},
     call::{Call, back_to_front},
     canvas::CanvasRuns,
+    fog::FogLook,
     gpu::{Attachment, Context, Pass},
     level::LevelCache,
     light::{BOUNCE_FORMAT, LampMaps, LightCache, LightPasses},
     model::{Draw, ModelDraws},
     pipelines::{
-        Features,
+        Description, Features,
         Geometry::{self, Level, Models, Screen, Sprites, Strokes},
         Key, Pipelines, Step,
     },
+    shaders,
     silhouette::Marks,
     sprites::Batches,
 };
@@ -148,6 +150,9 @@ impl Frame<'_> {
     pub fn world(&mut self, contents: Contents<'_>) {
         let Contents { level, sprites, canvas, models: ModelDraws { picture: models, .. }, pixels, cut_pixels } =
             contents;
+        if self.features.fog == Some(FogLook::Drifting) {
+            self.drift();
+        }
         // The level is painted in its editor's order, with no depth, so that it looks exactly as it does there.
         let has_backing = cut_pixels.is_some() && !(level.cover.is_empty() && models.backings.is_empty());
         if !level.paint.is_empty() || has_backing || pixels.is_none() {
@@ -221,6 +226,27 @@ impl Frame<'_> {
             self.draw(&mut pass, Step::Presence, Strokes, &as_blended(canvas.sorted.iter().map(|(_, run)| run)));
             self.draw(&mut pass, Step::Veil, Level, &level.veil);
         }
+        pass.end(&mut self.context.stats);
+    }
+
+    /// Where nothing is drawn must look like what is unexplored.
+    fn drift(&mut self) {
+        let (Picture { format, samples, .. }, layouts) = (self.picture.clone(), &self.pipelines.layouts);
+        let layouts = [layouts.view.clone(), layouts.atlas.clone()];
+        // The shader ignores `MULTISAMPLED`, which is there to tell the pipelines apart.
+        let defs = &["FOG_DRIFTS", "MULTISAMPLED"][..1 + usize::from(samples > 1)];
+        let mut pass = self.begin("drift", Extras::default());
+        pass.pipeline(self.pipelines.fixed(self.context, shaders::FOG_BACKDROP, defs, format, |module, context| {
+            let targets = &[Some(wgpu::ColorTargetState {
+                blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                ..format.into()
+            })];
+            Description { label: "drift", module, groups: &layouts.each_ref(), targets, depth_stencil: None, samples }
+                .build(context)
+        }));
+        pass.group(0, &self.groups.view);
+        pass.group(1, &self.groups.atlas);
+        pass.draw("fog", 3);
         pass.end(&mut self.context.stats);
     }
 

@@ -8,6 +8,7 @@ mod call;
 mod canvas;
 mod cutaway;
 mod error;
+mod fog;
 mod frame;
 mod frustum;
 mod gpu;

@@ -1,8 +1,9 @@
 use glam::UVec2;
-use overlight_scene::{Color, Framing, ImageId, Scene};
+use overlight_scene::{Camera, Color, Framing, ImageId, Scene};
 
 use crate::{
     RenderError, Showing, Stats, Target,
+    fog::{LocalMapCache, Secrets},
     gpu::Context,
     present,
     shot::{Resources, Shot, ViewCache},
@@ -17,7 +18,7 @@ pub struct Renderer {
     resources: Resources,
     /// By id and corner. The most recently drawn is last.
     targets: Vec<((u64, UVec2), ViewCache)>,
-    live_images: Vec<(ImageId, ViewCache)>,
+    live_images: Vec<(ImageId, ViewCache, Option<LocalMapCache>)>,
 }
 
 impl Renderer {
@@ -75,7 +76,7 @@ impl Renderer {
 
     fn draw_live_images(&mut self, scene: &Scene, encoder: &mut wgpu::CommandEncoder) {
         let resources = &mut self.resources;
-        self.live_images.retain(|&(id, _)| scene.is_live(id));
+        self.live_images.retain(|&(id, ..)| scene.is_live(id));
         let limit = resources.context.limits.max_texture_dimension_2d;
         let size_of = |id: ImageId| scene.size_of(id.into()).as_uvec2();
         let drawn = || {
@@ -86,25 +87,32 @@ impl Renderer {
         // All find their places first, since making room for one can move the others.
         drawn().for_each(|(id, _)| _ = resources.atlas.picture(&mut resources.context, scene, id.into()));
         for (id, image) in drawn() {
-            let known = self.live_images.iter().position(|(known, _)| *known == id);
-            let mut cache = known
-                .map_or_else(|| ViewCache::new(&mut resources.context), |index| self.live_images.swap_remove(index).1);
-            let camera = &image.camera.clone().unwrap_or_default();
-            let framing = camera.framing(scene, size_of(id), 1.0);
+            let known = self.live_images.iter().position(|(known, ..)| *known == id);
+            let (_, mut cache, mut map_cache) = known.map_or_else(
+                || (id, ViewCache::new(&mut resources.context), None),
+                |index| self.live_images.swap_remove(index),
+            );
+            let camera = scene.camera_of_map(id).ok().or_else(|| image.camera.clone());
+            let camera = &camera.unwrap_or_else(|| Camera { team: scene.camera.team, ..Camera::default() });
             let picture = cache.picture(&mut resources.context, size_of(id));
             let shot = Shot {
-                view: View::new(scene, framing, [UVec2::ZERO, size_of(id)], 1.0),
+                view: View::new(scene, camera.framing(scene, size_of(id), 1.0), [UVec2::ZERO, size_of(id)], 1.0),
                 camera,
+                secrets: Secrets::of(scene, camera),
                 picture: &picture,
                 format: present::PICTURE_FORMAT,
                 samples: 1,
-                background: image.background,
-                shows_world: image.camera.is_some(),
+                background: image.map.is_none().then_some(image.background),
+                shows_world: image.camera.is_some() && image.map.is_none(),
                 screen: Some(image.canvas()),
             };
+            if let Some(map) = image.map {
+                let map_cache = map_cache.get_or_insert_with(|| LocalMapCache::new(&mut resources.context));
+                map_cache.draw(resources, scene, encoder, (image, map), &shot);
+            }
             cache.draw(resources, scene, encoder, &shot);
             resources.atlas.overwrite(&mut resources.context, encoder, id, picture.texture());
-            self.live_images.push((id, cache));
+            self.live_images.push((id, cache, map_cache));
         }
     }
 
@@ -119,14 +127,15 @@ impl Renderer {
             known.map_or_else(|| ViewCache::new(&mut resources.context), |index| self.targets.remove(index).1);
         let is_direct = present::is_plain(target.format) && target.viewport.is_none() && !target.over;
         let own_picture = (!is_direct).then(|| cache.picture(&mut resources.context, view.size));
-        let shows_world = target.showing != Showing::Screen;
+        let (shows_world, camera) = (target.showing != Showing::Screen, target.camera.unwrap_or(&scene.camera));
         let shot = Shot {
             view,
-            camera: target.camera.unwrap_or(&scene.camera),
+            camera,
+            secrets: Secrets::of(scene, camera),
             picture: own_picture.as_ref().unwrap_or(target.view),
             format: if is_direct { target.format } else { present::PICTURE_FORMAT },
             samples: target.samples.unwrap_or(if view.orbits() { 4 } else { 1 }),
-            background: if shows_world { scene.background } else { Color::CLEAR },
+            background: Some(if shows_world { scene.background } else { Color::CLEAR }),
             shows_world,
             screen: (target.showing != Showing::World).then(|| scene.canvas()),
         };

@@ -27,6 +27,9 @@ pub const MODEL: Source = source!("model/model.wgsl");
 pub const CLEAR_DEPTH: Source = source!("light/clear_depth.wgsl");
 pub const SUN_BLOCKERS: Source = source!("light/sun_blockers.wgsl");
 pub const BOUNCE: Source = source!("light/bounce.wgsl");
+pub const SIGHT: Source = source!("fog/sight.wgsl");
+pub const FOG_FADE: Source = source!("fog/fade.wgsl");
+pub const FOG_BACKDROP: Source = source!("fog/backdrop.wgsl");
 pub const POST: Source = source!("post/post.wgsl");
 pub const PRESENT: Source = source!("present/present.wgsl");
 const PLAIN: Source = source!("material/plain.wgsl");
@@ -46,6 +49,7 @@ const MODULES: &[Source] = &[
     source!("light/lamp_map.wgsl"),
     source!("light/light.wgsl"),
     source!("cutaway/cutaway.wgsl"),
+    source!("fog/fog.wgsl"),
     source!("silhouette/silhouette.wgsl"),
     source!("material/shade.wgsl"),
     source!("art/place.wgsl"),
@@ -156,7 +160,7 @@ impl Shaders {
         }
         let implied = [
             (technique.is_some(), "CUSTOM"),
-            (technique.is_some() || defs.contains(&"LIT") || defs.contains(&"CUT"), "NEEDS_WORLD"),
+            (technique.is_some() || ["LIT", "CUT", "FOG"].iter().any(|def| defs.contains(def)), "NEEDS_WORLD"),
             (technique.is_some() || defs.contains(&"TEXTURED"), "NEEDS_UV"),
             (defines("displace"), "DISPLACE"),
         ];

@@ -1,6 +1,6 @@
 //! One view of a scene into one picture: brings that view's caches up to date, and records its frame.
 
-use glam::UVec2;
+use glam::{DVec4, UVec2};
 use overlight_scene::{Bounds, Camera, Color, Scene, canvas::Canvas};
 
 use crate::{
@@ -8,6 +8,7 @@ use crate::{
     atlas::Atlas,
     canvas::{CanvasCache, CanvasRuns, Glyphs, Half},
     cutaway::Cuts,
+    fog::{FogLook, FogMap, Secrets},
     frame::{Attachments, Contents, Frame, Groups, Picture},
     gpu::{Attachment, Binding, Bindings, Context},
     level::LevelCache,
@@ -24,10 +25,12 @@ use crate::{
 pub struct Shot<'a> {
     pub view: View,
     pub camera: &'a Camera,
+    pub secrets: Secrets,
     pub picture: &'a wgpu::TextureView,
     pub format: wgpu::TextureFormat,
     pub samples: u32,
-    pub background: Color,
+    /// With none, what the picture holds is kept.
+    pub background: Option<Color>,
     pub shows_world: bool,
     /// The canvas whose strokes on the screen are shown.
     pub screen: Option<&'a Canvas>,
@@ -71,7 +74,7 @@ impl Resources {
         self.glyphs.start_draw(&mut self.atlas);
     }
 
-    fn upload(&mut self, scene: &Scene, encoder: &mut wgpu::CommandEncoder) -> wgpu::BindGroup {
+    pub fn upload(&mut self, scene: &Scene, encoder: &mut wgpu::CommandEncoder) -> wgpu::BindGroup {
         let Self { context, atlas, materials, .. } = self;
         materials.upload(context, encoder, scene, atlas);
         let pages = atlas.upload(context, encoder, scene);
@@ -91,6 +94,7 @@ pub struct ViewCache {
     light: LightCache,
     models: Option<ModelCache>,
     cuts: Cuts,
+    fog: Option<FogMap>,
     /// In the world, and on the screen. Each is made on first use.
     canvases: [Option<CanvasCache>; 2],
     post: Option<Post>,
@@ -106,7 +110,8 @@ impl ViewCache {
             sprites: SpriteCache::new(context),
             light: LightCache::new(context),
             models: None,
-            cuts: Cuts::new(context),
+            cuts: Cuts::default(),
+            fog: None,
             canvases: Default::default(),
             post: None,
             attachments: Attachments::default(),
@@ -127,16 +132,19 @@ impl ViewCache {
         encoder: &mut wgpu::CommandEncoder,
         shot: &Shot<'_>,
     ) {
-        let Resources { context, atlas, materials, glyphs, stock, .. } = resources;
-        let mut art = Encoder { context, scene, atlas, materials, samples: shot.samples, is_deep: shot.view.is_deep };
+        let (Resources { context, pipelines, atlas, materials, glyphs, stock, .. }, secrets) =
+            (&mut *resources, &shot.secrets);
+        let mut art =
+            Encoder { context, scene, atlas, materials, secrets, samples: shot.samples, is_deep: shot.view.is_deep };
         let mut stock = stock.as_mut().filter(|_| shot.shows_world && !scene.models().is_empty());
         self.models = stock.is_some().then(|| self.models.take().unwrap_or_else(|| ModelCache::new(art.context)));
         let held = self.models.as_mut().zip(stock.as_mut()).map(|(models, stock)| models.follow(&mut art, stock));
         let view = shot.view.holding(held.unwrap_or(Bounds::NOTHING));
         let shows_world = shot.shows_world && view.is_sound();
-        let mut light = if shows_world { LightFeatures::of(scene) } else { LightFeatures::default() };
+        let is_plain = matches!(secrets, Secrets::AllThatMoves);
+        let mut light = if shows_world && !is_plain { LightFeatures::of(scene) } else { LightFeatures::default() };
         let view = &View { light_reach: LightCache::reach(scene, &view, light), ..view };
-        let shown = [shows_world.then(|| scene.canvas()), shot.screen]
+        let shown = [(shows_world && !is_plain).then(|| scene.canvas()), shot.screen]
             .map(|canvas| canvas.filter(|canvas| !canvas.strokes().is_empty()));
 
         for ((half, canvas), cache) in [Half::World, Half::Screen].into_iter().zip(shown).zip(&mut self.canvases) {
@@ -149,13 +157,13 @@ impl ViewCache {
                 shown[0].and(self.canvases[0].as_ref()).is_some_and(|cache| !cache.runs.sorted.is_empty());
             self.level.sync(&mut art, view);
             self.sprites.sync(&mut art, view, meets_strokes || stock.is_some());
-            self.cuts.sync(art.context, scene, shot.camera, view);
+            self.cuts.sync(&mut art, shot.camera, view);
         }
         let (maps, coats) = (art.atlas.maps, stock.as_ref().map(|stock| stock.needs).unwrap_or_default());
         (light.relief, light.glow) = (maps.relief, maps.glow || coats.glow);
         light.gloss = maps.highlights || art.materials.has_gloss || coats.gloss;
         let tallest = self.level.tallest.max(self.sprites.tallest());
-        self.light.sync(art.context, art.atlas, encoder, scene, view, (light, tallest));
+        self.light.sync(&mut art, encoder, view, (light, tallest));
         let models = self
             .models
             .as_mut()
@@ -164,7 +172,12 @@ impl ViewCache {
             .map_or_else(ModelDraws::default, |(models, stock)| {
                 models.list(&mut art, stock, (view, &self.cuts), &mut self.light)
             });
-        let (groups, light_passes) = self.upload(resources, scene, encoder, view);
+        let look = FogLook::of(scene, secrets).filter(|_| shows_world);
+        self.fog = look.map(|_| self.fog.take().unwrap_or_else(|| FogMap::new(context)));
+        let fog = self.fog.as_mut().zip(look);
+        let fog = fog
+            .map(|(fog, look)| fog.draw((context, pipelines, atlas), encoder, (scene, secrets, look), (view, tallest)));
+        let (groups, light_passes) = self.upload(resources, scene, encoder, view, fog);
 
         let (context, batches, nothing) = (&mut resources.context, &self.sprites.batches, CanvasRuns::default());
         let [in_world, on_screen] =
@@ -179,7 +192,13 @@ impl ViewCache {
             },
             false => Picture { samples: shot.samples, ..finished.clone() },
         };
-        let [r, g, b, a] = shot.background.premultiplied().map(|byte| f64::from(byte) / 255.0);
+        // The sky must not show the shape of what is unexplored.
+        let over = if look == Some(FogLook::Plain) { scene.fog.unexplored } else { Color::CLEAR }.premultiplied();
+        let background = shot.background.map(|color| {
+            let [under, over] = [color.premultiplied(), over].map(|bytes| DVec4::from(bytes.map(f64::from)) / 255.0);
+            let [r, g, b, a] = (over + under * (1.0 - over.w)).into();
+            wgpu::Color { r, g, b, a }
+        });
         let mut frame = Frame {
             context,
             pipelines: &mut resources.pipelines,
@@ -195,10 +214,11 @@ impl ViewCache {
                 actors_cover: scene.actors_cover_actors,
                 veil: !self.level.veil.is_empty() && !view.orbits(),
                 cutaway: !shot.camera.cutaways.is_empty(),
+                fog: look,
                 orbits: view.orbits(),
                 is_deep: view.is_deep,
             },
-            background: Some(wgpu::Color { r, g, b, a }),
+            background,
         };
         if shows_world {
             let pixels = match in_world.is_empty() && models.picture.is_empty() && !view.orbits() {
@@ -229,11 +249,12 @@ impl ViewCache {
         scene: &Scene,
         encoder: &mut wgpu::CommandEncoder,
         view: &View,
+        fog: Option<[Binding; 2]>,
     ) -> (Groups, LightPasses) {
         let atlas = resources.upload(scene, encoder);
         let (context, layouts) = (&mut resources.context, &resources.pipelines.layouts);
-        self.cuts.record.upload(context, encoder);
-        let light = self.light.upload(context, encoder, &layouts.view, view, &[self.cuts.record.buffer().into()]);
+        let cuts = self.cuts.upload(context, encoder);
+        let light = self.light.upload(context, encoder, &layouts.view, view, (cuts, fog));
         let quads = self.level.buffers.quad_count().max(self.sprites.buffers().quad_count());
         let quads = quads.max(self.models.as_ref().map_or(0, ModelCache::quad_count));
         let quad_indices = resources.quad_indices.buffer(context, encoder, quads);

@@ -9,6 +9,7 @@ use crate::{
     atlas::PictureRecord,
     canvas::{SettingRecord, StrokeRecord},
     cutaway::{CutsRecord, OpeningRecord},
+    fog::{FadeRecord, FogRecord, WedgeRecord},
     light::{CasterRecord, LightRecord, LightingRecord},
     material::MaterialRecord,
     model::{CoatRecord, Entry, InstanceRecord},
@@ -54,7 +55,7 @@ fn records_match_their_shaders() {
         sun_slant, sun_side, sun_placing, bounce_placing, grid_corner, grid_size, cells_per_unit, bounce_strength,
         bounce_cell, sun_texel, glow, half_cell, lamp_face);
 
-    let module = &Shaders::new().compose(shaders::MODEL, None, &["CUT", "NEEDS_PLANE"]).unwrap();
+    let module = &Shaders::new().compose(shaders::MODEL, None, &["CUT", "NEEDS_PLANE", "FOG"]).unwrap();
     assert_layout!(module, "Instance", InstanceRecord: rows, params, mark, tint, flags, material, first_joint, first_coat,
         relief);
     assert_layout!(module, "Entry", Entry: instance, item, lamp);
@@ -62,8 +63,14 @@ fn records_match_their_shaders() {
     assert_layout!(module, "Cuts", CutsRecord: outline, cap, count, dither, openings);
     assert_layout!(module, "Opening", OpeningRecord: center_px, radius_px, overhang, feet, height, rise, front, girth, clear_px);
 
+    assert_layout!(module, "Fog", FogRecord: placing, unexplored, dimming, drain, drift_at, drift_per_px, drift_picture, probe);
+    let module = &Shaders::new().compose(shaders::SIGHT, None, &[]).unwrap();
+    assert_layout!(module, "Wedge", WedgeRecord: clip, from_eye, blockers);
+    let module = &Shaders::new().compose(shaders::FOG_FADE, None, &[]).unwrap();
+    assert_layout!(module, "Fade", FadeRecord: before, explored_axes, explored_corner, step, sharpness);
+
     let module = &Shaders::new().compose(shaders::CANVAS, None, &[]).unwrap();
-    assert_layout!(module, "Setting", SettingRecord: basis, clip, params, anchor, zone, offset);
+    assert_layout!(module, "Setting", SettingRecord: basis, clip, params, anchor, zone, offset, needs_sight);
     assert_layout!(module, "Stroke", StrokeRecord: shape, gradient, colors, detail, border, size, flags, setting, picture,
         material_and_rank);
 }

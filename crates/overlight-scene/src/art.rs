@@ -120,6 +120,8 @@ pub struct Art {
     pub casts_shadow: bool,
     /// Whether a cutaway opens it.
     pub is_cuttable: bool,
+    /// Whether the fog of war leaves its colours alone.
+    pub is_never_dimmed: bool,
 }
 
 /// What standing art is taken for where light falls on it.
@@ -165,6 +167,7 @@ impl Style {
             form,
             body,
             casts_shadow: self.casts_shadow,
+            is_never_dimmed: self.in_fog.settled(self.is_actor()).is_never_dimmed(),
             is_cuttable: self.cuttable && !self.is_actor(),
             reveals_up_to: if reveals { f32::INFINITY } else { 0.0 },
         };

@@ -1,6 +1,8 @@
 use glam::{DVec2, UVec2, Vec2, Vec3, vec2};
 
-use crate::{Bounds, Carrier, CutStyle, Cutaway, Framing, Orbit, Perspective, Projection, Rect, Scene, Viewpoint};
+use crate::{
+    Bounds, Carrier, CutStyle, Cutaway, Framing, Orbit, Perspective, Projection, Rect, Scene, Team, Viewpoint,
+};
 
 /// What part of the world is shown, and how large.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +24,8 @@ pub struct Camera {
     pub bounds: Option<Rect>,
     /// Whom it follows.
     pub following: Option<Follow>,
+    /// Whose fog of war it shows. Default team 0; none shows all, as to a spectator.
+    pub team: Option<Team>,
     /// Whom it opens the scenery for. [`Self::cut_away`] adds one.
     pub cutaways: Vec<Cutaway>,
     /// How those openings look.
@@ -50,6 +54,7 @@ impl Default for Camera {
             bounds: None,
             following: None,
             orbit: None,
+            team: Some(Team(0)),
             cutaways: Vec::new(),
             cut_style: CutStyle::default(),
         }

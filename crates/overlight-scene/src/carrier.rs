@@ -3,7 +3,7 @@ use glam::{Affine3A, Vec3};
 use crate::{ModelId, Scene, SpriteId};
 
 /// Something that moves, which a light, a model or a camera can go along with. Handles convert to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Carrier {
     /// A sprite.
     Sprite(SpriteId),

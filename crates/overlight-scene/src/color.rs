@@ -115,6 +115,11 @@ impl Color {
         Self { r, g, b, a }
     }
 
+    /// Red, green, blue and alpha as they are stored, each from 0 to 1.
+    pub fn to_shares(self) -> Vec4 {
+        Vec4::from(self.to_array().map(f32::from)) / 255.0
+    }
+
     /// Red, green, blue and alpha.
     pub const fn to_array(self) -> [u8; 4] {
         [self.r, self.g, self.b, self.a]

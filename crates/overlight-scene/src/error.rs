@@ -45,4 +45,16 @@ pub enum SceneError {
     VoxelsHaveNoBones,
     #[error("the voxels have 255 kinds already; use other voxels for more")]
     TooManyVoxelKinds,
+    #[error(
+        "the area is not finite, or is more than {most} units across; explore it in parts, or make the fog's grain coarser"
+    )]
+    AreaTooLarge { most: f32 },
+    #[error("the bytes are not a save of what is explored")]
+    NotAFogSave,
+    #[error("the save of what is explored is cut off or damaged")]
+    DamagedFogSave,
+    #[error("the save of what is explored has version {version}, and this overlight knows up to {known}; update it")]
+    NewerFogSave { version: u32, known: u32 },
+    #[error("the image is not a local map, or was removed")]
+    NotAMap,
 }

@@ -14,6 +14,7 @@ mod color;
 mod cutaway;
 mod effects;
 mod error;
+pub mod fog;
 mod framing;
 mod image;
 mod images;
@@ -49,6 +50,7 @@ pub use self::{
     color::Color,
     cutaway::{Build, CutStyle, Cutaway, Opening},
     error::SceneError,
+    fog::{Eye, EyeId, Fog, InFog, Team},
     framing::Framing,
     image::Image,
     images::{ImageId, Region},

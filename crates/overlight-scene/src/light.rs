@@ -267,6 +267,8 @@ pub enum DebugView {
     Lights,
     /// The share of the light that gets past the blockers and the sun's casters.
     Shadows,
+    /// The fog's map: white in sight, blue explored, and the blockers in red.
+    Fog,
 }
 
 impl Scene {

@@ -1,6 +1,7 @@
 use crate::{
     Camera, Color, Image, ImageId, Region, Scene, SceneError,
     canvas::{Canvas, Pen, Surface},
+    fog::LocalMap,
 };
 
 /// An image that is drawn anew before each frame: a mirror, a monitor, one half of a split screen.
@@ -9,9 +10,11 @@ use crate::{
 /// sees itself, it sees its last frame.
 #[derive(Clone, Debug)]
 pub struct LiveImage {
-    size: glam::UVec2,
+    pub(crate) size: glam::UVec2,
     /// What it shows of the scene, if anything.
     pub camera: Option<Camera>,
+    /// Makes it a map of the level, in place of what a camera shows.
+    pub map: Option<LocalMap>,
     /// Default clear.
     pub background: Color,
     /// Whether it is drawn. While it is not, it costs nothing and keeps what it shows, unless the renderer is new or
@@ -26,6 +29,7 @@ impl LiveImage {
         Self {
             size: glam::uvec2(width, height),
             camera: None,
+            map: None,
             background: Color::CLEAR,
             active: true,
             canvas: Canvas::default(),

@@ -1,4 +1,5 @@
 use std::{
+    collections::BTreeMap,
     ops::{Index, IndexMut},
     sync::OnceLock,
 };
@@ -11,6 +12,7 @@ use crate::{
     ShaderId, Sprite, SpriteId, Voxels, VoxelsId,
     blocker::Blockers,
     canvas::{Canvas, Font, FontId, Typesetter},
+    fog::{Explored, Eye, EyeId, Fog, Memories, SightCache, Team},
     images::Images,
     level::Survey,
     model::Motion,
@@ -31,6 +33,8 @@ pub struct Scene {
     pub filter: Filter,
     /// The ambient light, the sun, and how light looks.
     pub lighting: Lighting,
+    /// The fog of war.
+    pub fog: Fog,
     /// Shows one of the frame's inner pictures in its place.
     pub debug: Option<DebugView>,
     /// Whether an actor shows the silhouette of one whom it covers. Default false.
@@ -46,6 +50,14 @@ pub struct Scene {
     pub(crate) events: Vec<FrameEvent>,
     pub(crate) lights: SlotMap<LightId, Light>,
     pub(crate) blockers: Blockers,
+    pub(crate) eyes: SlotMap<EyeId, Eye>,
+    pub(crate) explored: BTreeMap<Team, Explored>,
+    pub(crate) memories: Memories,
+    pub(crate) sights: SightCache,
+    /// Changes when an eye or a blocker may have.
+    pub(crate) sight_revision: Revision,
+    /// Changes when a mesh or voxels may have.
+    pub(crate) solids_revision: Revision,
     pub(crate) canvas: Canvas,
     pub(crate) typesetter: Typesetter,
     materials: SlotMap<MaterialId, Material>,
@@ -68,6 +80,7 @@ struct Placeholders {
     material: Material,
     shader: Shader,
     light: Light,
+    eye: Eye,
     blocker: Blocker,
 }
 
@@ -81,6 +94,7 @@ impl Default for Scene {
             material: Material::default(),
             shader: Shader::new("", ""),
             light: Light::point(0.0),
+            eye: Eye::new(0.0),
             blocker: Blocker::polyline([]),
         };
         Self {
@@ -89,6 +103,13 @@ impl Default for Scene {
             filter: Filter::Nearest,
             lighting: Lighting::default(),
             debug: None,
+            fog: Fog::default(),
+            eyes: SlotMap::default(),
+            explored: BTreeMap::new(),
+            memories: Memories::default(),
+            sights: SightCache::default(),
+            sight_revision: Revision::fresh(),
+            solids_revision: Revision::fresh(),
             lights: SlotMap::default(),
             blockers: Blockers::default(),
             actors_cover_actors: false,
@@ -121,8 +142,8 @@ impl Scene {
         Self::default()
     }
 
-    /// Adds a sprite, image, clip, model, mesh, voxels, light, blocker, material, shader or font, and returns its
-    /// handle.
+    /// Adds a sprite, image, clip, model, mesh, voxels, light, blocker, eye, material, shader or font, and returns
+    /// its handle.
     pub fn add<T: Addable>(&mut self, thing: T) -> T::Id {
         thing.add_to(self)
     }
@@ -169,10 +190,15 @@ impl Scene {
         self.time
     }
 
-    /// Starts a frame: empties the canvas, and runs the clock, the animations and the cameras. A step that is negative
-    /// or not finite counts as 0.
+    /// Starts a frame: records what the eyes see, empties the canvas, and runs the clock, the animations and the
+    /// cameras. A step that is negative or not finite counts as 0.
     pub fn advance(&mut self, seconds: impl Into<f64>) {
         let seconds = Some(seconds.into()).filter(|seconds| seconds.is_finite()).unwrap_or(0.0).max(0.0);
+        if self.fog.enabled {
+            let explored = std::mem::take(&mut self.explored);
+            self.explored = self.with_sight_recorded(explored);
+            self.update_memories();
+        }
         self.time += seconds;
         self.canvas.clear();
         self.typesetter.start_frame();
@@ -182,6 +208,16 @@ impl Scene {
         let mut camera = self.camera.clone();
         camera.advance(self, seconds as f32);
         self.camera = camera;
+    }
+
+    fn sight_changed(&mut self) -> &mut Self {
+        self.sight_revision = Revision::fresh();
+        self
+    }
+
+    fn solids_changed(&mut self) -> &mut Self {
+        self.solids_revision = Revision::fresh();
+        self
     }
 
     fn materials_changed(&mut self) -> &mut Self {
@@ -241,11 +277,11 @@ stored!(Model, ModelId,
 );
 stored!(Mesh, MeshId,
     add: |scene, mesh| scene.meshes.insert(mesh),
-    remove: |scene, id| scene.meshes.remove(id).is_some()
+    remove: |scene, id| scene.solids_changed().meshes.remove(id).is_some()
 );
 stored!(Voxels, VoxelsId,
     add: |scene, voxels| scene.voxels.insert(voxels),
-    remove: |scene, id| scene.voxels.remove(id).is_some()
+    remove: |scene, id| scene.solids_changed().voxels.remove(id).is_some()
 );
 stored!(Image, ImageId,
     add: |scene, image| scene.images.regions.insert(Region::whole(image)),
@@ -273,8 +309,15 @@ stored!(Light, LightId,
     remove: |scene, id| scene.lights.remove(id).is_some()
 );
 stored!(Blocker, BlockerId,
-    add: |scene, blocker| scene.blockers.insert(blocker),
-    remove: |scene, id| scene.blockers.remove(id)
+    add: |scene, blocker| scene.sight_changed().blockers.insert(blocker),
+    remove: |scene, id| scene.sight_changed().blockers.remove(id)
+);
+stored!(Eye, EyeId,
+    add: |scene, eye| {
+        scene.fog.enabled = true;
+        scene.sight_changed().eyes.insert(eye)
+    },
+    remove: |scene, id| scene.sight_changed().eyes.remove(id).is_some()
 );
 stored!(Font, FontId,
     add: |scene, font| scene.typesetter.fonts_mut().insert(font),
@@ -314,7 +357,8 @@ indexed!(SpriteId, Sprite, sprites, sprite);
 indexed!(MaterialId, Material, materials, material, materials_changed);
 indexed!(ShaderId, Shader, shaders, shader, materials_changed);
 indexed!(LightId, Light, lights, light);
-indexed!(BlockerId, Blocker, blockers, blocker);
+indexed!(BlockerId, Blocker, blockers, blocker, sight_changed);
+indexed!(EyeId, Eye, eyes, eye, sight_changed);
 indexed!(ModelId, Model, models, model);
-indexed!(MeshId, Mesh, meshes, mesh);
-indexed!(VoxelsId, Voxels, voxels, voxels);
+indexed!(MeshId, Mesh, meshes, mesh, solids_changed);
+indexed!(VoxelsId, Voxels, voxels, voxels, solids_changed);

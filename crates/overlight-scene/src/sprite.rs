@@ -5,7 +5,7 @@ use std::{
 
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 
-use crate::{Color, ImageId, MaterialId, Silhouette};
+use crate::{Color, ImageId, InFog, MaterialId, Silhouette};
 
 slotmap::new_key_type! {
     /// A sprite in a scene.
@@ -74,6 +74,8 @@ pub struct Style {
     pub reveals: bool,
     /// Whether a cutaway opens it. Default true; an actor is never cut.
     pub cuttable: bool,
+    /// What the fog of war does to it.
+    pub in_fog: InFog,
     /// Whether it casts a shadow in the sun. Default true.
     pub casts_shadow: bool,
     /// Its material, or none for the plain look.
@@ -154,6 +156,7 @@ impl Sprite {
             silhouette: None,
             reveals: true,
             cuttable: true,
+            in_fog: InFog::Auto,
             casts_shadow: true,
             material: None,
             params: Vec4::ZERO,
@@ -255,6 +258,12 @@ impl Sprite {
     #[must_use]
     pub fn cuttable(self, cuttable: bool) -> Self {
         self.with(|style| style.cuttable = cuttable)
+    }
+
+    /// Sets [`Style::in_fog`].
+    #[must_use]
+    pub fn in_fog(self, in_fog: InFog) -> Self {
+        self.with(|style| style.in_fog = in_fog)
     }
 
     /// Sets [`Style::material`].

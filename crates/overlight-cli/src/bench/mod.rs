@@ -1,6 +1,7 @@
 //! `overlight bench`. docs/performance.md describes the workloads and the method.
 
 mod canvas;
+mod fog;
 mod lights;
 mod models;
 mod movers;
@@ -36,6 +37,7 @@ pub enum Workload {
     Lights3d,
     Voxels,
     Skinned,
+    Fog,
 }
 
 /// A scene, and what its game does on every frame.
@@ -68,6 +70,7 @@ impl Workload {
             Self::Lights3d => 1_024,
             Self::Voxels => 512,
             Self::Skinned => 500,
+            Self::Fog => 64,
             Self::Lights => 1_000,
             Self::Shadows | Self::Bounce => 128,
         }
@@ -87,6 +90,7 @@ impl Workload {
             Self::Lights3d => models::lights_3d(count),
             Self::Voxels => models::voxels(count, true)?,
             Self::Skinned => models::skinned(count)?,
+            Self::Fog => fog::eyes_in_room(count),
             Self::Canvas => canvas::shapes_and_labels(count),
         })
     }
@@ -98,6 +102,7 @@ impl Workload {
             Self::Silhouettes => Some(sprites::walled_room(count, false)),
             Self::Bounce => Some(Self::Shadows.game(count, None)?),
             Self::Voxels => Some(models::voxels(count, false)?),
+            Self::Fog => Some(fog::eyes_in_room(0)),
             _ => None,
         })
     }
@@ -111,6 +116,9 @@ struct Report {
     timing: Timing,
     #[serde(skip_serializing_if = "Option::is_none")]
     baseline_ms: Option<f64>,
+    /// For 10,000 calls of `is_visible`, and of `is_explored`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    query_ms: Option<[f64; 2]>,
     load_ms: f64,
     adapter: String,
 }
@@ -130,7 +138,9 @@ pub fn run(options: &BenchOptions) -> anyhow::Result<()> {
         }
         let baseline = workload.baseline(count)?.map(|game| timing::measure(&gpu, game, frames)).transpose()?;
         let baseline_ms = baseline.map(|(timing, _)| timing.frame_ms);
-        let report = Report { workload, count, timing, baseline_ms, load_ms, adapter: gpu.adapter.get_info().name };
+        let query_ms = (workload == Workload::Fog).then(|| fog::query_ms(fog::eyes_in_room(count)));
+        let report =
+            Report { workload, count, timing, baseline_ms, query_ms, load_ms, adapter: gpu.adapter.get_info().name };
         writeln!(std::io::stdout(), "{}", serde_json::to_string(&report)?)?;
     }
     Ok(())

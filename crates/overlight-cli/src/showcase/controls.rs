@@ -14,6 +14,7 @@ pub fn apply(scene: &mut Scene, frame: &Frame, day: &mut Day, is_in_arena: bool)
     } else {
         day.light_village(scene)
     }
+    scene.fog.enabled ^= frame.pressed(Key::KeyN);
     let lighting = &mut scene.lighting;
     if frame.pressed(Key::KeyB) {
         lighting.bounce = lighting.bounce.xor(Some(Bounce::default()));
@@ -36,8 +37,9 @@ pub fn list(scene: &mut Scene, day: &Day, height: f32, is_in_arena: bool) {
         ((day.hour * 6.0) as u32 * 10, if is_in_arena { arena::KEYS } else { "Arrows walk · Shift runs" });
     let time = format!("{:02}:{:02}", minutes / 60, minutes % 60);
     let other = if is_in_arena { "village" } else { "voxel arena" };
-    let shared =
-        format!("{time}    Tab {other} · Wheel zooms · T hurries time · B bounce · G bloom · P bands · V views");
+    let shared = format!(
+        "{time}    Tab {other} · Wheel zooms · N fog of war · M map · T hurries time · B bounce · G bloom · P bands · V views"
+    );
     let mut pen = scene.on_screen();
     pen.rect(Rect::new(0.0, height - 46.0, 16_384.0, 46.0), Color::BLACK.faded(0.6));
     for (line, y) in [(own, height - 33.0), (&shared, height - 13.0)] {

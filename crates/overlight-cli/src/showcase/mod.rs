@@ -13,7 +13,7 @@ use std::{io::Write, path::Path};
 use overlight::{WindowError, prelude::*};
 
 use self::{arena::Arena, day::Day, life::Life};
-use crate::{hero::Hero, output, view};
+use crate::{hero::Hero, minimap::Minimap, output, view};
 
 pub struct Village {
     hero: Hero,
@@ -43,23 +43,35 @@ impl Village {
     }
 }
 
+fn actors_in(scene: &Scene) -> Vec<overlight::Carrier> {
+    scene.sprites().iter().filter(|(_, sprite)| sprite.silhouette.is_some()).map(|(id, _)| id.into()).collect()
+}
+
 pub fn run() -> anyhow::Result<()> {
     let (mut scene, mut village) = Village::build()?;
     let mut day = Day::add(&mut scene, &village.hero, 15.5);
     let (mut other_scene, mut arena) = Arena::build()?;
     let (mut common, mut is_in_arena) = (view::Controls::default(), false);
+    let ([mut village_map, mut arena_map], villagers) = (<[Minimap; 2]>::default(), actors_in(&scene));
+    for (scene, hero) in [(&mut scene, village.hero), (&mut other_scene, arena.hero)] {
+        scene.add(hero.eye().height(0.6 * hero.height()));
+        (scene.fog.enabled, scene.fog.softness) = (false, 6.0 * hero.scale);
+    }
     let window = Window { title: "overlight".into(), ..Window::default() };
     let outcome = window.run(scene.clone(), |scene, frame| {
         if frame.pressed(Key::Tab) {
             std::mem::swap(scene, &mut other_scene);
             is_in_arena = !is_in_arena;
         }
-        if is_in_arena {
-            arena.update(scene, frame).unwrap_or_else(|error| tracing::error!("{error}"));
+        let outcome = if is_in_arena {
+            let golems: Vec<_> = arena.golems.iter().map(|&golem| golem.into()).collect();
+            arena.update(scene, frame).and_then(|()| arena_map.show(scene, frame, &arena.hero, &golems))
         } else {
             village.hero.steer(scene, frame);
             village.update(scene);
-        }
+            village_map.show(scene, frame, &village.hero, &villagers)
+        };
+        outcome.unwrap_or_else(|error| tracing::error!("{error}"));
         controls::apply(scene, frame, &mut day, is_in_arena);
         controls::list(scene, &day, frame.size().y as f32 / frame.scale_factor, is_in_arena);
         common.apply(scene, frame);

@@ -201,6 +201,7 @@ fn every_workload_takes_few_draws() {
         "lights-3d",
         "voxels",
         "skinned",
+        "fog",
     ] {
         let report = reports.iter().find(|report| report["workload"] == name).unwrap();
         // Voxels have a sun, glass, characters of two coats and cutaways.

@@ -83,6 +83,7 @@ impl Loader<'_> {
             opacity: element.number("opacity")?.unwrap_or(base.opacity),
             sprite: None,
             light: None,
+            eye: None,
             blocker: None,
             shape,
             posture,

@@ -36,6 +36,10 @@ struct Varyings {
 #ifdef ORBITS
     @location(9) in_picture: vec2f,
 #endif
+#ifdef CUT
+    // The corners, from the window's, beyond which the art goes on in a neighbour.
+    @location(10) @interpolate(flat) joints: vec4f,
+#endif
 }
 
 @vertex
@@ -121,6 +125,12 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let atlas_size = pictures[picture].atlas_size;
     out.at = (texel - bounds.xy) * (unpack_pair(atlas_size) / (bounds.zw - bounds.xy));
     out.packed = vec4u(pictures[picture].atlas_min, atlas_size, place::styles[style].tint, flags | pictures[picture].page);
+#ifdef CUT
+    out.joints = vec4f(-1e9, -1e9, 1e9, 1e9);
+#ifdef LEVEL
+    out.joints = select(vec4f(-bounds.xy, pictures[picture].size - bounds.xy), out.joints, place::turns(flags));
+#endif
+#endif
 #ifdef NEEDS_OWN_MARK
     let mark = place::styles[style].mark;
 #ifdef DEEP
@@ -148,16 +158,11 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 }
 
 // Whether a texel that covers has one beside it that does not.
-fn is_on_outline(fragment: Fragment, at: vec2f, flags: u32) -> bool {
+fn is_on_outline(fragment: Fragment, at: vec2f, joints: vec4f) -> bool {
     var step = vec2f(max(fragment.footprint * view.scale_factor, 0.5), 0.0);
     var is_open = false;
     for (var side = 0; side < 4; side++) {
-        // A level's tile goes on in its neighbour, unless it stands alone.
-#ifdef LEVEL
-        let ends = place::turns(flags);
-#else
-        let ends = true;
-#endif
+        let ends = all(at + step >= joints.xy) && all(at + step < joints.zw);
         is_open |= nearest(fragment.window, at + step).a < 0.5 || ends && !is_inside(fragment.window, at + step);
         step = vec2f(-step.y, step.x);
     }
@@ -197,13 +202,21 @@ fn fragment(in: Varyings) -> shade::Output {
         let position = frame.receiver.position;
         traits.cut = cutaway::cut_at(in.position.xy, position, plane * sign(dot(plane, way_to_eye(position))), place::zone_of(flags) == ZONE_OVERHEAD);
         if traits.cut.share > 0.0 {
-            traits.edge = f32(is_on_outline(fragment, in.at, flags));
+            traits.edge = f32(is_on_outline(fragment, in.at, in.joints));
         }
     }
 #endif
     traits.receiver = frame.receiver;
     traits.receiver.specular = unpack4x8unorm(in.finish.y).z;
     traits.receiver.shininess = f32(in.finish.y >> 24u);
+#ifdef FOG
+    // A tree is judged by where it stands, and not cut in half by an edge that runs past it.
+    let is_round = place::zone_of(flags) == ZONE_STANDING && ((flags >> place::BODY_SHIFT) & 3u) == place::BODY_ROUND;
+    traits.fog_ground = select(frame.receiver.position.xy, transform(view.ground_from_picture, in.face.xy), is_round);
+    traits.fog_outward = select(frame.receiver.outward, vec2f(), is_round);
+    traits.in_fog = select(shade::FOG_COVERS, shade::FOG_DISSOLVES, place::zone_of(flags) == ZONE_STANDING);
+    traits.in_fog = select(traits.in_fog, shade::FOG_SPARES, (flags & place::NEVER_DIMMED) != 0u);
+#endif
 #ifdef RELIEF
     if (flags & HAS_RELIEF) != 0u {
         let relief = filtered(plane_of(fragment.window, 1.0), in.at, fragment.footprint);

@@ -51,6 +51,7 @@ const HAS_CORE: u32 = 0x400000u;
 const BODY_SHIFT: u32 = 23u;
 const CASTS_NO_SHADOW: u32 = 0x2000000u;
 const CUTTABLE: u32 = 0x4000000u;
+const NEVER_DIMMED: u32 = 0x8000000u;
 
 const BODY_ROUND: u32 = 0u;
 const BODY_CARD: u32 = 1u;

@@ -7,6 +7,7 @@ use overlight_scene::{Art, Face, Form, Rect, Scene, Silhouette};
 use super::{Kind, Program};
 use crate::{
     atlas::Atlas,
+    fog::Secrets,
     gpu::Context,
     material::{Finish, Materials},
 };
@@ -64,6 +65,7 @@ mod flags {
     pub const BODY_SHIFT: u32 = 23;
     pub const CASTS_NO_SHADOW: u32 = 1 << 25;
     pub const CUTTABLE: u32 = 1 << 26;
+    pub const NEVER_DIMMED: u32 = 1 << 27;
 }
 
 /// Heights that decide about silhouettes travel halved, in six bits.
@@ -147,6 +149,7 @@ pub struct Encoder<'a> {
     pub scene: &'a Scene,
     pub atlas: &'a mut Atlas,
     pub materials: &'a Materials,
+    pub secrets: &'a Secrets,
     pub samples: u32,
     /// See [`View::is_deep`](crate::view::View::is_deep).
     pub is_deep: bool,
@@ -203,6 +206,7 @@ impl Encoder<'_> {
                 | flag(kind == Kind::Additive, flags::ADDITIVE)
                 | flag(!finish.technique.lit, flags::UNLIT)
                 | flag(art.is_cuttable && zone != Zone::Floor, flags::CUTTABLE)
+                | flag(art.is_never_dimmed, flags::NEVER_DIMMED)
                 | (art.body as u32) << flags::BODY_SHIFT
                 | flag(!art.casts_shadow || kind > Kind::Alpha, flags::CASTS_NO_SHADOW),
             face_nearness,

@@ -85,7 +85,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     out.coverage = 1.0;
     out.outline = vec4f(1e20, 1e20, 0.0, 0.0);
     out.colors = item.colors;
-    out.packed = vec4u(item.flags, item.picture, 0u, 0u);
+    out.packed = vec4u(item.flags | (setting.needs_sight * stroke::ONLY_IN_SIGHT), item.picture, 0u, 0u);
     var at: vec2f;
     var in_box = vec2f();
     var uv: vec2f;
@@ -266,6 +266,8 @@ fn fragment(in: Varyings) -> shade::Output {
 #ifndef SCREEN
     traits.receiver = lying_at(in.world.xyz);
     traits.receiver.wrap = in.world.w;
+    traits.fog_ground = in.world.xy;
+    traits.in_fog = select(shade::FOG_SPARES, shade::FOG_HIDES, (flags & stroke::ONLY_IN_SIGHT) != 0u);
     fragment.world = traits.receiver.position + vec3f(view.origin, 0.0);
 #endif
 #endif

@@ -7,7 +7,7 @@ mod strokes;
 use glam::Vec3;
 use overlight_scene::{
     Revision,
-    canvas::{Canvas, Setting},
+    canvas::{Canvas, Setting, ShownIf, Surface},
 };
 use rustc_hash::FxHashMap;
 
@@ -70,6 +70,8 @@ pub struct CanvasCache {
     indices: GpuArray<u32>,
     bindings: Bindings,
     inputs: Option<Inputs>,
+    /// For each setting, whether the fog hides its strokes.
+    hidden: Vec<bool>,
 }
 
 /// A stroke, with what decides when it is drawn.
@@ -94,6 +96,7 @@ impl CanvasCache {
             indices: GpuArray::new(context, "stroke indices", wgpu::BufferUsages::INDEX),
             bindings: Bindings::default(),
             inputs: None,
+            hidden: Vec::new(),
         }
     }
 
@@ -117,10 +120,19 @@ impl CanvasCache {
                 record.scale_factor,
             ],
         };
-        if self.inputs.replace(inputs) == Some(inputs) {
+        let is_hidden = |setting: &Setting| match (setting.showing, setting.surface) {
+            (ShownIf::With(thing), _) => {
+                encoder.scene.root_of(thing).is_none() || encoder.secrets.hide(encoder.scene, thing)
+            }
+            (ShownIf::InSight, Surface::Upright(point) | Surface::Overhead(point)) => encoder.secrets.hide_point(point),
+            _ => false,
+        };
+        let hidden: Vec<_> = canvas.settings().iter().map(is_hidden).collect();
+        if self.inputs.replace(inputs) == Some(inputs) && hidden == self.hidden {
             return;
         }
-        let (in_order, sorted) = queue(encoder, view, canvas, self.half);
+        self.hidden = hidden;
+        let (in_order, sorted) = queue(encoder, view, canvas, self.half, &self.hidden);
         let (lists, mut runs) = (&mut self.lists, CanvasRuns::default());
         lists.clear();
         let mut write = |queued: &Queued| {
@@ -178,7 +190,13 @@ impl CanvasCache {
 }
 
 /// The strokes of [`CanvasRuns::in_order`] and of [`CanvasRuns::sorted`], each in the order of drawing.
-fn queue(encoder: &Encoder<'_>, view: &View, canvas: &Canvas, half: Half) -> (Vec<Queued>, Vec<Queued>) {
+fn queue(
+    encoder: &Encoder<'_>,
+    view: &View,
+    canvas: &Canvas,
+    half: Half,
+    hidden: &[bool],
+) -> (Vec<Queued>, Vec<Queued>) {
     /// Strokes count as later than all sprites, whose ranks seldom get this high.
     const FIRST_RANK: u32 = 8;
     let key_of = |setting: &Setting| {
@@ -191,7 +209,8 @@ fn queue(encoder: &Encoder<'_>, view: &View, canvas: &Canvas, half: Half) -> (Ve
         };
         (setting.transform.is_finite() && setting.transform.matrix2.determinant() != 0.0).then_some(key)
     };
-    let keys: Vec<_> = canvas.settings().iter().map(key_of).collect();
+    let keys: Vec<_> =
+        canvas.settings().iter().zip(hidden).map(|(setting, hidden)| key_of(setting).filter(|_| !hidden)).collect();
     let (mut in_order, mut sorted) = (Vec::new(), Vec::new());
     // For each depth with a solid stroke, how the latest stroke there is drawn, and its rank.
     let mut ties = FxHashMap::<u32, ((Program, Kind), u32)>::default();

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 use overlight_scene::{
     Color, Rect,
-    canvas::{Gradient, Paint, Setting, Surface, VertexFormat},
+    canvas::{Gradient, Paint, Setting, ShownIf, Surface, VertexFormat},
 };
 
 use crate::art::Zone;
@@ -19,7 +19,8 @@ pub struct SettingRecord {
     pub anchor: Vec3,
     pub zone: u32,
     pub offset: Vec2,
-    pub padding: [u32; 2],
+    pub needs_sight: u32,
+    pub padding: u32,
 }
 
 /// Where in the world a surface is, if it is in the world.
@@ -44,7 +45,8 @@ impl SettingRecord {
             anchor,
             zone: zone as u32,
             offset: setting.transform.translation,
-            padding: [0; 2],
+            needs_sight: (setting.showing == ShownIf::InSight && matches!(setting.surface, Surface::Ground(_))).into(),
+            padding: 0,
         }
     }
 }

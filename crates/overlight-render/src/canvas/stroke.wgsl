@@ -9,7 +9,7 @@ struct Setting {
     anchor: vec3f,
     zone: u32,
     offset: vec2f,
-    padding: vec2u,
+    needs_sight: u32,
 }
 
 struct Stroke {
@@ -46,6 +46,8 @@ const ADDITIVE: u32 = 32u;
 const LIT: u32 = 64u;
 const OPAQUE: u32 = 128u;
 const ON_WHOLE_PIXELS: u32 = 256u;
+// Its setting adds this one.
+const ONLY_IN_SIGHT: u32 = 512u;
 const NO_PICTURE: u32 = 0xffffffffu;
 const COLORED_GLYPH: u32 = 0x80000000u;
 

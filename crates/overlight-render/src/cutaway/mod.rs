@@ -2,11 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3, Vec4, vec2};
-use overlight_scene::{Bounds, Camera, Carrier, Color, Opening, Rect, Scene};
+use overlight_scene::{Bounds, Camera, Carrier, Opening, Rect, Scene};
 
 use crate::{
     RenderError,
-    gpu::{Context, GpuArray},
+    art::Encoder,
+    gpu::{Binding, Context, GpuArray},
     view::View,
 };
 
@@ -81,18 +82,20 @@ impl OpeningRecord {
     }
 }
 
+#[derive(Default)]
 pub struct Cuts {
-    pub record: GpuArray<CutsRecord>,
+    /// Only while the camera has cutaways.
+    record: Option<GpuArray<CutsRecord>>,
     open: Vec<OpeningRecord>,
 }
 
 impl Cuts {
-    pub fn new(context: &mut Context) -> Self {
-        Self { record: GpuArray::new(context, "cutaways", wgpu::BufferUsages::UNIFORM), open: Vec::new() }
-    }
-
-    pub fn sync(&mut self, context: &mut Context, scene: &Scene, camera: &Camera, view: &View) {
-        let all = camera.openings(scene).map(|opening| OpeningRecord::of(scene, view, opening));
+    pub fn sync(&mut self, art: &mut Encoder<'_>, camera: &Camera, view: &View) {
+        let &mut Encoder { ref mut context, scene, secrets, .. } = art;
+        let all = camera
+            .openings(scene)
+            .filter(|opening| !secrets.hide(scene, opening.subject))
+            .map(|opening| OpeningRecord::of(scene, view, opening));
         self.open =
             all.filter(|opening| opening.pixels().overlaps(Rect::at(Vec2::ZERO, view.size.as_vec2()))).collect();
         if self.open.len() > MOST_OPENINGS {
@@ -100,18 +103,27 @@ impl Cuts {
             self.open.truncate(MOST_OPENINGS);
         }
         if camera.cutaways.is_empty() {
+            self.record = None;
             return;
         }
-        let (style, shares) = (camera.cut_style, |color: Color| Vec4::from(color.to_array().map(f32::from)) / 255.0);
+        let style = camera.cut_style;
         let mut record = CutsRecord {
-            outline: style.outline.map_or(Vec4::ZERO, |color| shares(color).with_w(1.0)),
-            cap: shares(style.cap).with_w(1.0),
+            outline: style.outline.map_or(Vec4::ZERO, |color| color.to_shares().with_w(1.0)),
+            cap: style.cap.to_shares().with_w(1.0),
             count: self.open.len() as u32,
             dither: if style.dither > 0.0 { style.dither.min(1.0) } else { 0.0 },
             ..Zeroable::zeroed()
         };
         record.openings[..self.open.len()].copy_from_slice(&self.open);
-        self.record.assign(&[record]);
+        self.record
+            .get_or_insert_with(|| GpuArray::new(context, "cutaways", wgpu::BufferUsages::UNIFORM))
+            .assign(&[record]);
+    }
+
+    pub fn upload(&mut self, context: &mut Context, encoder: &mut wgpu::CommandEncoder) -> Option<Binding> {
+        let record = self.record.as_mut()?;
+        record.upload(context, encoder);
+        Some(record.buffer().into())
     }
 
     /// The corner and size of the pixels that hold all openings, if there are any.

@@ -64,9 +64,10 @@ impl From<&wgpu::TextureView> for Binding {
     }
 }
 
-/// A bind group that is made again only when what it binds is another object.
+/// A bind group that is made again only when what it binds is another object. The one before is kept too, for
+/// textures that take turns.
 #[derive(Default)]
-pub struct Bindings(Option<(Vec<Binding>, wgpu::BindGroup)>);
+pub struct Bindings([Option<(Vec<Binding>, wgpu::BindGroup)>; 2]);
 
 impl Bindings {
     pub fn group(
@@ -76,8 +77,15 @@ impl Bindings {
         layout: &wgpu::BindGroupLayout,
         bound: &[Binding],
     ) -> wgpu::BindGroup {
-        self.0.take_if(|(old, _)| old != bound);
-        let (_, group) = self.0.get_or_insert_with(|| {
+        let [latest, before] = &mut self.0;
+        if latest.as_ref().is_some_and(|(old, _)| old == bound) {
+            // It would keep what it binds alive.
+            *before = None;
+        } else {
+            std::mem::swap(latest, before);
+            latest.take_if(|(old, _)| old != bound);
+        }
+        let (_, group) = latest.get_or_insert_with(|| {
             let resources = bound.iter().map(|bound| match bound {
                 Binding::Buffer(buffer) => buffer.as_entire_binding(),
                 Binding::Texture(view) => wgpu::BindingResource::TextureView(view),

@@ -33,7 +33,8 @@ impl LightFeatures {
         let sun = lighting
             .sun
             .filter(|sun| (sun.direction + sun.elevation + sun.intensity).is_finite() && sun.elevation.sin() > 0.0);
-        let lit = points || sun.is_some() || scene.ambient() != Color::WHITE || scene.debug.is_some();
+        let debug = scene.debug.filter(|&view| view != DebugView::Fog);
+        let lit = points || sun.is_some() || scene.ambient() != Color::WHITE || debug.is_some();
         let sun_shadows = sun.filter(|sun| sun.shadows);
         Self {
             lit,
@@ -54,7 +55,7 @@ impl LightFeatures {
                     .bounce
                     .is_some_and(|bounce| bounce.strength > 0.0 && bounce.reach > 0.0 && bounce.reach.is_finite()),
             hdr: lighting.bloom.is_some() || lighting.tone_map,
-            debug: scene.debug,
+            debug,
             ..Self::default()
         }
     }

@@ -12,7 +12,9 @@ use super::{
 };
 use crate::{
     RenderError,
+    art::Encoder,
     atlas::Atlas,
+    fog::Secrets,
     gpu::{Context, GpuArray},
     view::View,
 };
@@ -79,8 +81,9 @@ pub struct BlockerWatch {
 }
 
 impl BlockerWatch {
-    pub fn look<'a>(&'a mut self, scene: &'a Scene) -> Blockers<'a> {
-        let ((still, revision), restless) = (scene.still_blockers(), scene.restless_blockers());
+    pub fn look<'a>(&'a mut self, scene: &'a Scene, secrets: &Secrets) -> Blockers<'a> {
+        let (still, revision) = scene.still_blockers();
+        let restless = scene.restless_blockers(|blocker| !secrets.hide_rider(scene, blocker.rides));
         let have_changed =
             self.still.replace(*revision) != Some(*revision) || restless.placements() != self.restless.placements();
         self.restless = restless;
@@ -105,13 +108,12 @@ impl LightGrid {
     /// `ground` is the part of the world under all that is drawn.
     pub fn sync(
         &mut self,
-        context: &mut Context,
-        atlas: &mut Atlas,
-        scene: &Scene,
+        art: &mut Encoder<'_>,
         view: &View,
         (ground, blockers): (Rect, &Blockers<'_>),
         maps: Option<&mut LampMaps>,
     ) {
+        let &mut Encoder { ref mut context, ref mut atlas, scene, secrets, .. } = art;
         let has_blockers = scene.blockers().len() > 0;
         let lamp_of = |(id, light): (LightId, &Light)| {
             let (position, radius) = (scene.position_of(light)?, light.radius.min(1e7));
@@ -119,7 +121,7 @@ impl LightGrid {
             let shines = light.radius > 1e-6
                 && light.intensity > 0.0
                 && (position + light.intensity + light.direction).is_finite();
-            (shines && ground.grown(radius).contains(position.truncate()))
+            (shines && ground.grown(radius).contains(position.truncate()) && !secrets.hide_rider(scene, light.rides))
                 .then_some((id, Lamp { position, radius, softness, rides: light.rides }))
         };
         let mut listed: Vec<_> = scene.lights().filter_map(lamp_of).collect();

@@ -33,6 +33,12 @@ impl GroundMap {
         (picture - self.corner) * self.texels_per_unit
     }
 
+    /// For drawing into it.
+    #[inline]
+    pub fn clip_at(&self, picture: Vec2) -> Vec2 {
+        (self.texel_at(picture) / self.size.as_vec2() * 2.0 - 1.0) * Vec2::new(1.0, -1.0)
+    }
+
     /// What `map_uv` in `ground_map.wgsl` takes.
     pub fn placing(&self, view: &View) -> [f32; 4] {
         let (corner, scale) = (self.corner - view.record.picture_origin, self.texels_per_unit / self.size.as_vec2());

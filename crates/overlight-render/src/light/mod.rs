@@ -25,7 +25,7 @@ pub use self::{
 #[cfg(test)]
 pub use self::{casters::CasterRecord, grid::LightRecord};
 use crate::{
-    atlas::Atlas,
+    art::Encoder,
     gpu::{self, Attachment, Binding, Bindings, Context, GpuArray, Slot},
     view::{View, ViewRecord},
 };
@@ -56,7 +56,7 @@ pub struct LightingRecord {
     pub padding: u32,
 }
 
-/// Group 0: the view, its light and its cutaways.
+/// Group 0: the view, its light, its cutaways and its fog.
 pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     let for_fragments = [
         Slot::Storage,
@@ -68,6 +68,8 @@ pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
         Slot::Sampler,
         Slot::Texture(wgpu::TextureSampleType::Depth),
         Slot::Uniform,
+        Slot::Uniform,
+        Slot::Texture(Slot::COLOR),
     ];
     let uniforms = [(wgpu::ShaderStages::VERTEX_FRAGMENT, Slot::Uniform); 2];
     gpu::layout(
@@ -132,13 +134,12 @@ impl LightCache {
     /// `tallest` is the height of the tallest art near the view, whose foot may be that far below it.
     pub fn sync(
         &mut self,
-        context: &mut Context,
-        atlas: &mut Atlas,
+        art: &mut Encoder<'_>,
         encoder: &mut wgpu::CommandEncoder,
-        scene: &Scene,
         view: &View,
         (features, tallest): (LightFeatures, f32),
     ) {
+        let scene = art.scene;
         let lighting = &scene.lighting;
         let mut record = LightingRecord {
             ambient: scene.ambient().to_linear(),
@@ -151,7 +152,7 @@ impl LightCache {
         let (sun, bounce) = (lighting.sun.filter(|_| features.sun), lighting.bounce.filter(|_| features.bounce));
         let bounce_map = bounce.map(|bounce| bounce::map_for(&bounce, view));
         let seen = bounce_map.map_or(view.visible, |map| map.area());
-        let sun_map = sun.filter(|_| features.sun_shadows).map(|sun| sun::map_for(context, &sun, view, seen));
+        let sun_map = sun.filter(|_| features.sun_shadows).map(|sun| sun::map_for(art.context, &sun, view, seen));
         self.maps = [sun_map, bounce_map];
         self.lamps = features.lamp_maps.then(|| self.lamps.take().unwrap_or_default());
         self.sun.take_if(|_| sun_map.is_none());
@@ -161,12 +162,10 @@ impl LightCache {
             return self.record.assign(&[record]);
         }
 
-        let blockers = self.watch.look(scene);
-        let tallest = tallest.max(view.heights[1]).min(4096.0 / view.framing.zoom);
-        let below = Vec2::Y * ((tallest * view.framing.zoom / 256.0).floor() + 1.0) * 256.0 / view.framing.zoom;
-        let under_all = Rect { min: seen.min + Vec2::Y * view.heights[0], max: seen.max + below };
-        let ground = view.ground.unwrap_or_else(|| view.ground_under(under_all));
-        self.grid.sync(context, atlas, scene, view, (ground, &blockers), self.lamps.as_mut());
+        let blockers = self.watch.look(scene, art.secrets);
+        let ground = view.ground.unwrap_or_else(|| view.ground_under(view.picture_under(seen, tallest)));
+        self.grid.sync(art, view, (ground, &blockers), self.lamps.as_mut());
+        let context = &mut *art.context;
         record.lamp_face = self.lamps.as_ref().map_or(0.0, |maps| maps.face_side() as f32);
         let cells = self.grid.cells;
         record.grid_corner = cells.min.as_vec2() * cells.side - view.record.origin;
@@ -210,14 +209,14 @@ impl LightCache {
         Some(view.ground_under(self.maps[1]?.area()))
     }
 
-    /// `others` are the bindings that follow those of light.
+    /// The bindings of the cutaways and of the fog follow those of light. No shader reads what stands in for them.
     pub fn upload(
         &mut self,
         context: &mut Context,
         encoder: &mut wgpu::CommandEncoder,
         layout: &wgpu::BindGroupLayout,
         view: &View,
-        others: &[Binding],
+        (cuts, fog): (Option<Binding>, Option<[Binding; 2]>),
     ) -> LightPasses {
         let Self { record, grid, views, .. } = self;
         record.upload(context, encoder);
@@ -238,6 +237,9 @@ impl LightCache {
         });
 
         let lamps = self.lamps.as_mut().map(|maps| maps.view(context));
+
+        let fog = fog.unwrap_or_else(|| [record.buffer().into(), (&no_bounce).into()]);
+        let others = &[&[cuts.unwrap_or_else(|| record.buffer().into())], &fog[..]].concat();
 
         let mut group = |index: usize, view: ViewRecord, [sun, lamps, bounce]: [&wgpu::TextureView; 3]| {
             let (buffer, bindings) = &mut views[index];

@@ -98,8 +98,7 @@ impl SunMap {
             }
         }
         let in_map = |corner: Vec3| {
-            let texel = map.texel_at(view.picture_from_ground * (corner.truncate() + slant * corner.z));
-            ((texel / map.size.as_vec2() * 2.0 - 1.0) * Vec2::new(1.0, -1.0)).extend(corner.z).extend(1.0)
+            map.clip_at(view.picture_from_ground * (corner.truncate() + slant * corner.z)).extend(corner.z).extend(1.0)
         };
         self.corners
             .assign(&corners.into_iter().map(in_map).take(GpuArray::<Vec4>::most(context) / 3 * 3).collect::<Vec<_>>());

@@ -8,6 +8,7 @@
 #import overlight::silhouette
 #import overlight::light
 #import overlight::cutaway
+#import overlight::fog
 
 struct Traits {
     position: vec4f,
@@ -25,7 +26,19 @@ struct Traits {
     cut: cutaway::Cut,
     // How much of the pixel is on a line that tells the shape, and so stays when the rest is cut away.
     edge: f32,
+    // Where the fog judges it, the way out from there if it stands, and one of the ways below.
+    fog_ground: vec2f,
+    fog_outward: vec2f,
+    in_fog: u32,
 }
+
+const FOG_SPARES: u32 = 0u;
+// Where it is unexplored it takes the fog's colour.
+const FOG_COVERS: u32 = 1u;
+// Where it is unexplored it is not there, so that no dark shape stands in front of what is in sight.
+const FOG_DISSOLVES: u32 = 2u;
+// It is there only where it is in sight.
+const FOG_HIDES: u32 = 3u;
 
 struct Output {
     @location(0) color: vec4f,
@@ -167,6 +180,32 @@ fn shade(surface: Surface, traits: Traits) -> Output {
     color = cutaway::cuts.cap;
 #else ifdef CUT
     color = mix(color, cutaway::cuts.outline * color.a, opened.line);
+#endif
+
+#ifdef FOG
+    if traits.in_fog != FOG_SPARES {
+        let state = fog::state_of(traits.fog_ground, traits.fog_outward);
+        var there = select(1.0 - fog::unexplored_share(state), state.x, traits.in_fog == FOG_HIDES);
+#ifdef FILTERS_PICTURE
+        let dissolves = true;
+#else
+        let dissolves = traits.in_fog != FOG_COVERS || traits.is_additive;
+#endif
+#ifdef BLENDED
+        color = select(fog::fogged(color, state, traits.position.xy), fog::dimmed(color, state) * there, dissolves);
+#ifdef STEP_PRESENCE
+        if dissolves && there < PRESENT { discard; }
+#endif
+#else
+        // What has depth is there or not. Until it is all there, the level's paint blends it.
+#ifdef STEP_COVER
+        if dissolves && there < 1.0 { discard; }
+#else
+        if dissolves && there < select(0.02, 0.5, traits.in_fog == FOG_HIDES) { discard; }
+#endif
+        color = select(fog::fogged(color, state, traits.position.xy), color, traits.in_fog == FOG_HIDES);
+#endif
+    }
 #endif
 
 #ifdef REVEALS

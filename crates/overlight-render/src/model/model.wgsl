@@ -236,6 +236,11 @@ fn fragment(in: Varyings) -> shade::Output {
 #ifdef NEEDS_OWN_MARK
     traits.mark = in.mark;
 #endif
+#ifdef FOG
+    traits.fog_ground = in.world.xy;
+    traits.fog_outward = normal.xy;
+    traits.in_fog = select(shade::FOG_COVERS, shade::FOG_SPARES, (flags & instance::NEVER_DIMMED) != 0u);
+#endif
 #ifdef STEP_CREASES
     // Those of the far side would double the lines.
     if dot(normal, normalize(way_to_eye(in.world))) < -0.25 { discard; }

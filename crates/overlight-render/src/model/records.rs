@@ -47,7 +47,8 @@ mod flags {
     pub const REVEALS: u32 = 4;
     /// The material's gloss takes the place of the coats'.
     pub const OWN_GLOSS: u32 = 8;
-    pub const WRAP_SHIFT: u32 = 4;
+    pub const NEVER_DIMMED: u32 = 16;
+    pub const WRAP_SHIFT: u32 = 5;
     pub const GLOSS_SHIFT: u32 = 16;
 }
 
@@ -56,6 +57,10 @@ fn flag(is_set: bool, bit: u32) -> u32 {
 }
 
 impl InstanceRecord {
+    pub fn set_never_dimmed(&mut self, is_never_dimmed: bool) {
+        self.flags |= flag(is_never_dimmed, flags::NEVER_DIMMED);
+    }
+
     pub fn of(model: &Model, placing: &Placing, finish: &Finish, actors_cover: bool, relief: Relief) -> Self {
         let mark = placing.silhouette.map_or([0; 2], |silhouette| {
             let [color, rest] = art::mark_of(silhouette, placing.bounds.size().z);

@@ -1,11 +1,14 @@
 //! Follows the scene's models for one view. Each has the instance record with its index in the scene.
 
+use std::mem::Discriminant;
+
 use overlight_scene::{Blend, Bookmark, Bounds, Carrier, ModelId, Revision, ShaderId, Solid, voxels::Relief};
 
 use super::{Stock, records::InstanceRecord};
 use crate::{
     RenderError,
     art::Encoder,
+    fog::Secrets,
     gpu::{Context, GpuArray},
 };
 
@@ -44,10 +47,10 @@ pub struct Residents {
     pub order: Vec<u32>,
     /// The box around them all.
     pub bounds: Bounds,
-    /// The slots that can change with no change to their model: riders, voxels and rigged meshes.
+    /// The slots that can change with no change to their model: riders, voxels, rigged meshes and what fog hides.
     watched: Vec<u32>,
     bookmark: Option<Bookmark>,
-    looks: Option<(u64, u64, bool)>,
+    looks: Option<(u64, u64, bool, Discriminant<Secrets>)>,
     clock: u64,
 }
 
@@ -73,7 +76,7 @@ impl Residents {
         if count < models.slots().len() {
             encoder.context.report(RenderError::TooMany { what: "models", limit });
         }
-        let looks = (stock.generation, encoder.materials.generation, scene.actors_cover_actors);
+        let looks = (stock.generation, encoder.materials.generation, scene.actors_cover_actors, encoder.secrets.kind());
         let has_same_looks = self.looks.replace(looks) == Some(looks);
         let since = self.bookmark.replace(models.bookmark()).filter(|_| has_same_looks);
         let changed: Option<Vec<_>> = since.and_then(|since| Some(models.changed_since(since)?.flatten().collect()));
@@ -120,12 +123,14 @@ impl Residents {
             Solid::Mesh(mesh) => (scene[mesh].revision(), Relief::NONE, scene[mesh].rig().is_some()),
             Solid::Voxels(voxels) => (scene[voxels].revision(), scene[voxels].relief, true),
         };
-        if can_change || model.rides.is_some() {
+        let may_be_hidden = encoder.secrets.may_hide(scene.in_fog_of(id)) || model.rides.is_some();
+        if can_change || may_be_hidden {
             self.watched.push(slot as u32);
         }
         let (first_coat, finish) = (stock.coats(encoder, model.solid).first, encoder.materials.finish(model.material));
-        let placing = scene.placing_of(id)?;
-        let record = InstanceRecord::of(model, &placing, finish, scene.actors_cover_actors, relief);
+        let placing = scene.placing_of(id).filter(|_| !(may_be_hidden && encoder.secrets.hide(scene, id.into())))?;
+        let mut record = InstanceRecord::of(model, &placing, finish, scene.actors_cover_actors, relief);
+        record.set_never_dimmed([id.into(), placing.root].into_iter().any(|it| scene.in_fog_of(it).is_never_dimmed()));
         let first_joint = match model.solid {
             Solid::Mesh(_) => self.instances[slot].first_joint,
             Solid::Voxels(voxels) => scene[voxels].kinds().0.len() as u32,

@@ -5,6 +5,7 @@ use wgpu::{BlendComponent, BlendFactor, BlendState};
 
 use crate::{
     art::{Mix, Program},
+    fog::FogLook,
     gpu,
     light::{LightFeatures, SUN_MAP_FORMAT},
     model::Make,
@@ -98,6 +99,7 @@ pub struct Features {
     pub veil: bool,
     /// The camera has cutaways, open or not.
     pub cutaway: bool,
+    pub fog: Option<FogLook>,
     pub orbits: bool,
     pub is_deep: bool,
 }
@@ -122,7 +124,7 @@ pub struct Key {
 impl Key {
     /// Without the features that make no difference to its step.
     pub(super) fn reduced(self) -> Self {
-        let Features { light, marks, patterns, actors_cover, veil, cutaway, orbits, is_deep } = self.features;
+        let Features { light, marks, patterns, actors_cover, veil, cutaway, fog, orbits, is_deep } = self.features;
         let shows_world = !self.step.draws_map() && self.geometry != Geometry::Screen;
         let marks = marks && self.shows_marks();
         let light = match self.step {
@@ -150,6 +152,9 @@ impl Key {
                 && !self.step.writes_mark(),
             orbits: orbits && shows_world && !matches!(self.geometry, Geometry::Models(_)),
             is_deep: is_deep && shows_world,
+            fog: fog.filter(|_| {
+                shows_world && !matches!(self.step, Step::SoftMarks | Step::NearestMarks | Step::NextMarks)
+            }),
         };
         let mut key = Self { features, ..self };
         if let Geometry::Models(make) = &mut key.geometry {
@@ -237,6 +242,7 @@ impl Key {
             (mix == Mix::Cutout, "MIX_CUTOUT"),
             (mix == Mix::Core, "MIX_CORE"),
             (mix.is_blended(), "BLENDED"),
+            (mix > Mix::Over, "FILTERS_PICTURE"),
             (mix == Mix::Cutout && samples > 1, "COVERAGE"),
             (samples > 1, "MULTISAMPLED"),
             (mix != Mix::Replace, "OVERSHOOTS"),
@@ -259,7 +265,8 @@ impl Key {
             (features.patterns, "PATTERNS"),
             (features.actors_cover, "ACTORS_COVER"),
         ];
-        defs.into_iter().chain(features.light.defs()).filter_map(|(is_set, def)| is_set.then_some(def)).collect()
+        let set = defs.into_iter().chain(features.light.defs()).filter_map(|(is_set, def)| is_set.then_some(def));
+        set.chain(features.fog.into_iter().flat_map(FogLook::defs).copied()).collect()
     }
 
     pub(super) fn targets(self) -> Vec<Option<wgpu::ColorTargetState>> {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::key::{Features, Geometry, Key, Step};
 use crate::{
-    art, canvas,
+    art, canvas, fog,
     gpu::{self, Context, Slot},
     light, model, post, present,
     shaders::{self, Shaders, Source},
@@ -25,6 +25,7 @@ pub struct Layouts {
     marks: [wgpu::BindGroupLayout; 2],
     pub sun_blockers: wgpu::BindGroupLayout,
     pub bounce: wgpu::BindGroupLayout,
+    pub fog: [wgpu::BindGroupLayout; 2],
     pub post: wgpu::BindGroupLayout,
     pub present: wgpu::BindGroupLayout,
 }
@@ -41,6 +42,7 @@ impl Layouts {
             marks: [1, 4].map(|samples| silhouette::layout(device, samples)),
             sun_blockers: light::sun_blockers_layout(device),
             bounce: light::bounce_layout(device),
+            fog: fog::layouts(device),
             post: post::layout(device),
             present: present::layout(device),
         }

@@ -17,6 +17,7 @@ pub use self::{batches::Batches, order::depth_key};
 use self::{cells::Cells, residents::Residents};
 use crate::{
     art::{ArtBuffers, Encoder},
+    fog::Secrets,
     gpu::Context,
     view::View,
 };
@@ -36,6 +37,9 @@ struct Known {
     slot_count: u16,
     is_loose: bool,
     has_moved: bool,
+    /// Whether the fog may hide it, and whether it does. Both hold only while it is near the view.
+    is_secret: bool,
+    is_hidden: bool,
 }
 
 impl Known {
@@ -64,6 +68,7 @@ struct Looks {
     materials: u64,
     samples: u32,
     is_deep: bool,
+    secrets: std::mem::Discriminant<Secrets>,
     actors_cover_actors: bool,
 }
 
@@ -84,6 +89,8 @@ pub struct SpriteCache {
     images: Option<Revision>,
     frames_since_tidying: u32,
     needs_batching: bool,
+    /// Whether any listed sprite may be a secret.
+    has_secrets: bool,
 }
 
 impl SpriteCache {
@@ -102,6 +109,7 @@ impl SpriteCache {
             images: None,
             frames_since_tidying: 0,
             needs_batching: false,
+            has_secrets: false,
         }
     }
 
@@ -122,6 +130,7 @@ impl SpriteCache {
             materials: encoder.materials.generation,
             samples: encoder.samples,
             is_deep: encoder.is_deep,
+            secrets: encoder.secrets.kind(),
             actors_cover_actors: scene.actors_cover_actors,
         };
         let bookmark = self.bookmark.replace(sprites.bookmark());
@@ -153,9 +162,14 @@ impl SpriteCache {
             self.relist(encoder, view);
         }
 
+        if self.has_secrets {
+            self.conceal(encoder);
+        }
+
         if std::mem::take(&mut self.needs_batching) | self.batches.set_meets_strokes(meets_strokes) {
             self.tidy_list();
-            self.batches.group(&self.residents, self.listed.iter().map(|&index| self.known[index as usize].slots()));
+            let shown = self.listed.iter().map(|&index| &self.known[index as usize]).filter(|known| !known.is_hidden);
+            self.batches.group(&self.residents, shown.map(Known::slots));
         }
         self.batches.order(encoder.context, &mut self.residents, view, has_changed);
     }
@@ -172,6 +186,18 @@ impl SpriteCache {
                 .map(|slot| self.residents.slots[slot as usize].shape.bounds.moved(view.project(known.position)))
         });
         bounds.filter(|bounds| bounds.overlaps(view.visible)).fold(Rect::NOTHING, Rect::union)
+    }
+
+    fn conceal(&mut self, encoder: &Encoder<'_>) {
+        self.has_secrets = false;
+        for &index in &self.listed {
+            let known = &mut self.known[index as usize];
+            if let Some(id) = encoder.scene.sprites().id_at(index as usize).filter(|_| known.is_secret) {
+                let is_hidden = encoder.secrets.hide(encoder.scene, id.into());
+                self.needs_batching |= std::mem::replace(&mut known.is_hidden, is_hidden) != is_hidden;
+                self.has_secrets = true;
+            }
+        }
     }
 
     fn forget(&mut self, count: usize) {
@@ -277,7 +303,9 @@ impl SpriteCache {
             self.listed.push(index);
         }
         (known.first_slot, known.slot_count) = (slots.start, slots.len() as u16);
-        self.needs_batching |= !batches_hold;
+        known.is_secret = encoder.secrets.may_hide(sprite.in_fog.settled(sprite.is_actor()));
+        self.has_secrets |= known.is_secret;
+        self.needs_batching |= !batches_hold | (!known.is_secret && std::mem::take(&mut known.is_hidden));
     }
 
     fn delist(&mut self, index: u32) {

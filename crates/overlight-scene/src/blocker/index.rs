@@ -36,7 +36,13 @@ impl Edge {
             && point.x < from.x + (point.y - from.y) / (to.y - from.y) * (to.x - from.x)
     }
 
-    fn bounds(self) -> Rect {
+    /// Whether all that lies `gap` outside it is inside other solids.
+    pub(crate) fn is_buried(self, gap: f32, is_inside: impl Fn(Vec2) -> bool) -> bool {
+        let outwards = (self.from - self.to).perp().normalize_or_zero() * gap;
+        [0.5, 0.02, 0.98].into_iter().all(|along| is_inside(self.from.lerp(self.to, along) + outwards))
+    }
+
+    pub(crate) fn bounds(self) -> Rect {
         Rect { min: self.from.min(self.to), max: self.from.max(self.to) }.grown(1e-3)
     }
 }
@@ -60,6 +66,17 @@ pub struct Placement {
     pub sight: bool,
     /// What carries it.
     pub rides: Option<Carrier>,
+    buried: Buried,
+}
+
+/// The edges of a solid that lie against or inside another. It is no part of what the placement is.
+#[derive(Clone, Debug, Default)]
+struct Buried(OnceLock<Vec<Edge>>);
+
+impl PartialEq for Buried {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Placement {
@@ -94,6 +111,7 @@ impl Placement {
             light,
             sight,
             rides,
+            buried: Buried::default(),
         })
     }
 
@@ -184,11 +202,23 @@ impl Index {
 
     /// The solids that a point of the ground is inside.
     pub fn enclosing(&self, point: Vec2) -> impl Iterator<Item = &Placement> {
+        self.solids_near(point).filter(move |placement| placement.encloses(point))
+    }
+
+    /// The edges of one of its solids that no eye comes to, since others that are as tall lie against them.
+    pub(crate) fn buried_edges<'a>(&self, own: &'a Placement) -> &'a [Edge] {
+        own.buried.0.get_or_init(|| {
+            let covers = |other: &Placement| {
+                !std::ptr::eq(other, own) && other.sight && other.base <= own.base && other.top >= own.top
+            };
+            let is_inside = |point| self.solids_near(point).any(|other| covers(other) && other.encloses(point));
+            own.edges.iter().copied().filter(|edge| own.closed && edge.is_buried(0.02, is_inside)).collect()
+        })
+    }
+
+    fn solids_near(&self, point: Vec2) -> impl Iterator<Item = &Placement> {
         let entries = self.buckets.get(&bucket_of(point)).into_iter().flatten().chain(&self.everywhere);
-        entries
-            .filter(|entry| entry.1 == INSIDE)
-            .map(|entry| &self.placements[entry.0 as usize])
-            .filter(move |placement| placement.encloses(point))
+        entries.filter(|entry| entry.1 == INSIDE).map(|entry| &self.placements[entry.0 as usize])
     }
 }
 
@@ -245,8 +275,9 @@ impl Scene {
         })
     }
 
-    /// The other blockers, where they are now.
-    pub fn restless_blockers(&self) -> Index {
-        Index::of(self.blockers.restless.keys().filter_map(|id| Placement::of(&self.blockers.all[id], self)))
+    /// Those of the other blockers that `wants` accepts, where they are now.
+    pub fn restless_blockers(&self, wants: impl Fn(&Blocker) -> bool) -> Index {
+        let wanted = self.blockers.restless.keys().map(|id| &self.blockers.all[id]).filter(|blocker| wants(blocker));
+        Index::of(wanted.filter_map(|blocker| Placement::of(blocker, self)))
     }
 }

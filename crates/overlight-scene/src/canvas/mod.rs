@@ -22,7 +22,7 @@ pub use self::{
     text::{Glyph, ShapedText, TextStyle},
     vertices::{Primitive, Vertex, VertexFormat},
 };
-use crate::{ImageId, MaterialId, Rect, Revision};
+use crate::{Carrier, ImageId, MaterialId, Rect, Revision};
 
 /// Where a [`Pen`] draws.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +48,20 @@ pub struct Setting {
     pub clip: Option<Rect>,
     /// Four numbers for the material's shader.
     pub params: Vec4,
+    /// When the fog of war lets its strokes show.
+    pub showing: ShownIf,
+}
+
+/// When the fog of war lets a stroke show.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ShownIf {
+    /// On the ground, where that is in sight. At a point, if that is in sight. On the screen, always.
+    #[default]
+    InSight,
+    /// While this sprite or model shows.
+    With(Carrier),
+    /// Always.
+    Always,
 }
 
 /// One thing that a [`Pen`] drew.

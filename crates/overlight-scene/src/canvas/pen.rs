@@ -1,9 +1,9 @@
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::{
-    Canvas, Figure, Geometry, Paint, Path, Primitive, Setting, Stroke, Surface, TextStyle, Typesetter, Vertex,
+    Canvas, Figure, Geometry, Paint, Path, Primitive, Setting, ShownIf, Stroke, Surface, TextStyle, Typesetter, Vertex,
 };
-use crate::{ImageId, Rect, Revision, Scene, SceneError};
+use crate::{Carrier, ImageId, Rect, Revision, Scene, SceneError};
 
 /// Draws on a [`Surface`] until the next [`Scene::advance`]. Edges are antialiased, and a stroke whose numbers are
 /// not finite is left out.
@@ -49,14 +49,20 @@ impl Scene {
 impl<'a> Pen<'a> {
     pub(crate) fn new(canvas: &'a mut Canvas, typesetter: &'a mut Typesetter, surface: Surface) -> Self {
         canvas.revision = Revision::fresh();
-        Self::with(
+        Self::set(
             canvas,
             typesetter,
-            Setting { surface, transform: Affine2::IDENTITY, clip: None, params: Vec4::ZERO },
+            Setting {
+                surface,
+                transform: Affine2::IDENTITY,
+                clip: None,
+                params: Vec4::ZERO,
+                showing: ShownIf::InSight,
+            },
         )
     }
 
-    fn with(canvas: &'a mut Canvas, typesetter: &'a mut Typesetter, setting: Setting) -> Self {
+    fn set(canvas: &'a mut Canvas, typesetter: &'a mut Typesetter, setting: Setting) -> Self {
         if canvas.settings.last() != Some(&setting) {
             canvas.settings.push(setting);
         }
@@ -65,7 +71,7 @@ impl<'a> Pen<'a> {
 
     /// A pen whose coordinates go through `transform` first.
     pub fn transformed(&mut self, transform: Affine2) -> Pen<'_> {
-        Pen::with(
+        Pen::set(
             self.canvas,
             self.typesetter,
             Setting { transform: self.setting.transform * transform, ..self.setting },
@@ -81,12 +87,27 @@ impl<'a> Pen<'a> {
     pub fn clipped(&mut self, rect: Rect) -> Pen<'_> {
         let clip = if rect.is_empty() { Rect::default() } else { rect.transformed(self.setting.transform) };
         let clip = Some(self.setting.clip.map_or(clip, |outer| outer.intersection(clip)));
-        Pen::with(self.canvas, self.typesetter, Setting { clip, ..self.setting })
+        Pen::set(self.canvas, self.typesetter, Setting { clip, ..self.setting })
     }
 
     /// A pen that gives four numbers to the shaders of its materials.
     pub fn params(&mut self, params: impl Into<Vec4>) -> Pen<'_> {
-        Pen::with(self.canvas, self.typesetter, Setting { params: params.into(), ..self.setting })
+        Pen::set(self.canvas, self.typesetter, Setting { params: params.into(), ..self.setting })
+    }
+
+    /// A pen whose strokes show, whole, just while the fog of war lets a sprite or a model show: its health, its ring.
+    pub fn with(&mut self, thing: impl Into<Carrier>) -> Pen<'_> {
+        Pen::set(self.canvas, self.typesetter, Setting { showing: ShownIf::With(thing.into()), ..self.setting })
+    }
+
+    /// A pen whose strokes show through the fog of war: orders, pings.
+    pub fn through_fog(&mut self) -> Pen<'_> {
+        Pen::set(self.canvas, self.typesetter, Setting { showing: ShownIf::Always, ..self.setting })
+    }
+
+    pub(crate) fn into_moved(self, origin: Vec2) -> Self {
+        let transform = self.setting.transform * Affine2::from_translation(origin);
+        Self::set(self.canvas, self.typesetter, Setting { transform, ..self.setting })
     }
 
     /// A rectangle. With an image for paint, it shows that image.

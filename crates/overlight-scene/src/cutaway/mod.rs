@@ -130,7 +130,7 @@ impl Cutaway {
     /// The radius that it would settle at.
     fn wanted_radius(&self, scene: &Scene, camera: &Camera, build: &Build) -> f32 {
         let [least, most] = self.radii.unwrap_or([1.1 * build.size(), 2.2 * build.size()]);
-        obstacles::distance(scene, self.subject, build, &camera.viewpoint(scene), camera.projection)
+        obstacles::distance(scene, self.subject, build, camera)
             .map_or(0.0, |distance| (least + (most - least) * (distance / (4.0 * build.size())).min(1.0)).max(0.0))
     }
 }

@@ -4,20 +4,24 @@ use glam::{Vec2, Vec3, vec2};
 
 use super::Build;
 use crate::{
-    Art, Body, Carrier, Form, Projection, Ray, Rect, Scene, Viewpoint, bounds::Seeks, model::Targets, outline::is_body,
+    Art, Body, Camera, Carrier, Form, InFog, Projection, Ray, Rect, Scene, Viewpoint, bounds::Seeks, model::Targets,
+    outline::is_body,
 };
 
 /// Art whose anchor is further than this from a subject in the picture is not looked at.
 const ART_REACH: f32 = 2048.0;
 
 /// How far the subject is from what hides it, if anything does: the furthest of each ray's first obstacle.
-pub fn distance(
-    scene: &Scene,
-    subject: Carrier,
-    build: &Build,
-    viewpoint: &Viewpoint,
-    projection: Projection,
-) -> Option<f32> {
+pub fn distance(scene: &Scene, subject: Carrier, build: &Build, camera: &Camera) -> Option<f32> {
+    let (viewpoint, projection, sight) =
+        (&camera.viewpoint(scene), camera.projection, scene.fog_team(camera).map(|team| scene.sight(team)));
+    // What the fog hides must not give itself away by opening a cutaway.
+    let is_known = |thing: Carrier| {
+        sight.as_ref().map_or(!matches!(scene.in_fog_of(thing), InFog::Memory(_)), |sight| sight.shows(scene, thing))
+    };
+    if !is_known(subject) {
+        return None;
+    }
     let middle = build.point(viewpoint, Vec2::ZERO, 0.5);
     let mut points = match subject.model().and_then(|model| super::tips_of(scene, model)) {
         Some(tips) => tips.iter().flat_map(|&tip| [0.94, 0.55].map(|share| middle.lerp(tip, share))).collect(),
@@ -35,11 +39,12 @@ pub fn distance(
     let mut models = Targets::of(scene, |id, placing| {
         !placing.is_actor
             && scene[id].cuttable
+            && is_known(id.into())
             && Some(placing.root) != scene.root_of(subject)
             && Ray::new(middle, way).span_in(placing.bounds.grown(2.0 * build.size()), reach).is_some()
     });
     models.seeks = Seeks::Cover;
-    let art = art_near(scene, subject, build, viewpoint, projection);
+    let art = art_near(scene, |sprite| sprite != subject && is_known(sprite), build, viewpoint, projection);
     let first_obstacles = points.into_iter().filter_map(|origin| {
         let (direction, reach) = viewpoint.way_from(origin);
         let ray = Ray { origin, direction };
@@ -62,7 +67,7 @@ struct PlacedArt {
 
 fn art_near(
     scene: &Scene,
-    subject: Carrier,
+    counts: impl Fn(Carrier) -> bool,
     build: &Build,
     viewpoint: &Viewpoint,
     projection: Projection,
@@ -77,7 +82,7 @@ fn art_near(
     let mut found = Vec::new();
     let far_and_wide = area.grown(ART_REACH);
     for (id, sprite) in scene.sprites.iter().filter(|(_, it)| far_and_wide.contains(projection.project(it.position))) {
-        if sprite.visible && sprite.reveals && Carrier::Sprite(id) != subject {
+        if sprite.visible && sprite.reveals && counts(id.into()) {
             let near = sprite.art(scene, projection).filter(|art| is_near(art, sprite.position));
             found.extend(near.map(|art| PlacedArt { art, anchor: sprite.position, turns: art.body != Body::Block }));
         }

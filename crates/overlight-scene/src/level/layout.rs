@@ -180,6 +180,7 @@ impl Layout<'_> {
             reveals_up_to: stand.reveals_up_to,
             body: stand.body(),
             casts_shadow: true,
+            is_never_dimmed: false,
             is_cuttable: stand.is_cuttable,
         };
         self.art.pieces.push(LayerPiece {

@@ -3,7 +3,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Affine2, Mat2, Vec2, vec2};
 
 use super::{Posture, Properties, Tile};
-use crate::{BlockerId, LightId, Projection, Rect, SpriteId};
+use crate::{BlockerId, EyeId, LightId, Projection, Rect, SpriteId};
 
 /// A shape or a freely placed tile in an object layer.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +32,8 @@ pub struct Object {
     pub sprite: Option<SpriteId>,
     /// The light that a loader made of it.
     pub light: Option<LightId>,
+    /// The eye that a loader made of it.
+    pub eye: Option<EyeId>,
     /// The blocker that a loader made of it.
     pub blocker: Option<BlockerId>,
     /// The properties given in the editor, with those of its template and tile.
@@ -80,6 +82,7 @@ impl Object {
             posture: Posture::default(),
             sprite: None,
             light: None,
+            eye: None,
             blocker: None,
             properties: Properties::default(),
         }

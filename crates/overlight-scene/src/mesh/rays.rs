@@ -1,6 +1,6 @@
-//! Where a ray meets a mesh.
+//! Where a ray or a plane meets a mesh.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
 use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 
 use super::{Mesh, MeshPart, normal_of};
@@ -45,31 +45,50 @@ impl RTreeObject for Triangle {
     }
 }
 
-struct Along(Ray, f32);
+/// Chooses the boxes of the tree that a test accepts.
+struct Boxes<F>(F);
 
-impl SelectionFunction<Triangle> for Along {
+impl<F: Fn(Bounds) -> bool> SelectionFunction<Triangle> for Boxes<F> {
     fn should_unpack_parent(&self, envelope: &AABB<[f32; 3]>) -> bool {
         let bounds = Bounds { min: envelope.lower().into(), max: envelope.upper().into() };
-        self.0.span_in(bounds.grown(1e-4 * bounds.size().max_element()), self.1).is_some()
+        self.0(bounds.grown(1e-4 * bounds.size().max_element()))
     }
 }
 
 impl Mesh {
     /// The distance to the nearest triangle, and its normal at any length.
     pub(crate) fn cast(&self, pose: &[Affine3A], ray: Ray, reach: f32, seeks: Seeks) -> Option<(f32, Vec3)> {
+        let hits =
+            self.search(pose, |bounds| ray.span_in(bounds, reach).is_some(), |triangle| triangle.meet(ray, seeks));
+        hits.into_iter().filter(|hit| hit.0 <= reach).min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// The triangles that hide what is behind them, among which are all that cross a plane.
+    pub(crate) fn across(&self, pose: &[Affine3A], plane: Vec4) -> Vec<[Vec3; 3]> {
+        let crosses = |bounds: Bounds| {
+            plane.dot(bounds.center().extend(1.0)).abs() <= plane.truncate().abs().dot(bounds.size()) / 2.0
+        };
+        self.search(pose, crosses, |triangle| (!triangle.is_clear).then_some(triangle.corners))
+    }
+
+    /// Looks at least at the triangles whose boxes pass a test. Only a mesh at rest has a tree to skip the others by.
+    fn search<T>(
+        &self,
+        pose: &[Affine3A],
+        passes: impl Fn(Bounds) -> bool,
+        find: impl Fn(&Triangle) -> Option<T>,
+    ) -> Vec<T> {
         let triangles = || {
             let place = self.placer(pose);
             let all = self.parts.iter().flat_map(|part| part.triangles().map(move |corners| (part, corners)));
             all.map(move |(part, corners)| Triangle::of(part, corners.map(&place)))
         };
-        let meet = |triangle: &Triangle| triangle.meet(ray, seeks).filter(|hit| hit.0 <= reach);
-        let nearer = |a: &(f32, Vec3), b: &(f32, Vec3)| a.0.total_cmp(&b.0);
         if !std::ptr::eq(pose, self.rest_pose()) {
-            return triangles().filter_map(|triangle| meet(&triangle)).min_by(nearer);
+            return triangles().filter_map(|triangle| find(&triangle)).collect();
         }
         // The tree's sums must not overflow.
         let is_sound = |triangle: &Triangle| triangle.corners.iter().all(|at| at.abs().cmplt(Vec3::splat(1e12)).all());
         let tree = self.derived.tree.get_or_init(|| RTree::bulk_load(triangles().filter(is_sound).collect()));
-        tree.locate_with_selection_function(Along(ray, reach)).filter_map(meet).min_by(nearer)
+        tree.locate_with_selection_function(Boxes(passes)).filter_map(find).collect()
     }
 }

@@ -8,7 +8,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec4, vec3};
 
 pub(crate) use self::{motion::Motion, rays::Targets};
 pub use self::{motion::Play, rays::Hit};
-use crate::{Bounds, Carrier, Color, MaterialId, Mesh, MeshId, Roster, Scene, Silhouette, Voxels, VoxelsId};
+use crate::{Bounds, Carrier, Color, InFog, MaterialId, Mesh, MeshId, Roster, Scene, Silhouette, Voxels, VoxelsId};
 
 slotmap::new_key_type! {
     /// A model in a scene.
@@ -60,6 +60,10 @@ pub struct Model {
     pub reveals: bool,
     /// Whether a cutaway opens it. Default true.
     pub cuttable: bool,
+    /// What the fog of war does to it.
+    pub in_fog: InFog,
+    /// Whether it stops the eyes at whose height it is. Default true; an actor and glass never do.
+    pub blocks_sight: bool,
     /// Whether it casts shadows. Default true.
     pub casts_shadow: bool,
     /// A material for all of it. Its shader is given the colours that the model would have had.
@@ -86,6 +90,8 @@ impl Model {
             silhouette: None,
             reveals: true,
             cuttable: true,
+            in_fog: InFog::Auto,
+            blocks_sight: true,
             casts_shadow: true,
             material: None,
             params: Vec4::ZERO,
@@ -142,6 +148,12 @@ impl Model {
         Self { cuttable, ..self }
     }
 
+    /// Sets [`Self::in_fog`].
+    #[must_use]
+    pub fn in_fog(self, in_fog: InFog) -> Self {
+        Self { in_fog, ..self }
+    }
+
     /// Sets [`Self::material`].
     #[must_use]
     pub fn material(self, material: MaterialId) -> Self {
@@ -159,6 +171,11 @@ impl Model {
         if let Some(way) = direction.truncate().try_normalize() {
             self.rotation = self.rotation.rotate_towards(Quat::from_rotation_z(Vec2::Y.angle_to(way)), radians);
         }
+    }
+
+    /// Whether it is an actor rather than scenery.
+    pub fn is_actor(&self) -> bool {
+        self.actor || self.silhouette.is_some()
     }
 
     /// From its own space to that of its position.

@@ -92,6 +92,12 @@ impl Motion {
         self.pose.take();
     }
 
+    /// The same pose, for good.
+    pub fn frozen(&self) -> Self {
+        let still = |layer: &Layer| Layer { speed: 0.0, age: layer.weight() * 1e30, fade_seconds: 1e30, ..*layer };
+        Self { layers: self.layers.iter().map(still).collect(), ..self.clone() }
+    }
+
     fn pose(&self, rig: &Rig) -> Vec<Affine3A> {
         let each = self.layers.iter().map(|layer| {
             let (animation, mut poses) = (&rig.animations[layer.animation], rig.rest());

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Placing;
-use crate::{ModelId, Ray, Scene, Solid, bounds::Seeks, voxels::VoxelHit};
+use crate::{InFog, ModelId, Ray, Scene, Solid, bounds::Seeks, voxels::VoxelHit};
 
 /// Where a ray met a model.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +29,8 @@ pub(crate) struct Targets<'a> {
 
 impl<'a> Targets<'a> {
     pub fn of(scene: &'a Scene, wants: impl Fn(ModelId, &Placing) -> bool) -> Self {
-        let placed = scene.models.iter().filter_map(|(id, _)| Some((id, scene.placing_of(id)?)));
+        let real = scene.models.iter().filter(|(_, model)| !matches!(model.in_fog, InFog::Memory(_)));
+        let placed = real.filter_map(|(id, _)| Some((id, scene.placing_of(id)?)));
         Self { scene, models: placed.filter(|(id, placing)| wants(*id, placing)).collect(), seeks: Seeks::Surface }
     }
 

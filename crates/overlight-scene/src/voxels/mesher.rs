@@ -4,7 +4,7 @@
 //! outlines and its occlusion then follow from a few bits.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{IVec3, ivec3};
+use glam::{IVec3, Vec3, ivec3};
 
 use super::{
     Side, Voxels, cells_between,
@@ -28,6 +28,17 @@ pub struct Patch {
     pub edges: u8,
     /// A bit for each corner that a voxel touches from above, with u running fastest.
     pub corners: u8,
+}
+
+impl Patch {
+    /// In order round it.
+    #[inline]
+    pub(crate) fn corners(&self) -> [Vec3; 4] {
+        let ([u, v], axis) = (self.size.map(f32::from), usize::from(self.side / 2));
+        let first = Vec3::from(self.cell.map(f32::from)) + Vec3::AXES[axis] * f32::from(1 - self.side % 2);
+        let (u, v) = (Vec3::AXES[usize::from(axis == 0)] * u, Vec3::AXES[2 - axis / 2] * v);
+        [first, first + u, first + u + v, first + v]
+    }
 }
 
 /// The faces of a chunk that touch air or show through glass.

@@ -15,8 +15,8 @@ const SECONDS_BETWEEN_THROWS: f64 = 5.0;
 pub const KEYS: &str = "Arrows walk · Click or Space throws a bomb · Q E R F turn · O lens · C cutaway · X dither";
 
 pub struct Arena {
-    hero: Hero,
-    golems: Vec<ModelId>,
+    pub hero: Hero,
+    pub golems: Vec<ModelId>,
     bombs: Bombs,
     throws: u32,
 }

@@ -1,0 +1,48 @@
+//! The local map, in a corner while there is fog of war, and over the whole window on M.
+
+use overlight::prelude::*;
+
+use crate::hero::Hero;
+
+const CORNER_SIDE: f32 = 240.0;
+const MARGIN: f32 = 12.0;
+
+#[derive(Default)]
+pub struct Minimap {
+    image: Option<ImageId>,
+    is_large: bool,
+}
+
+impl Minimap {
+    /// `others` get markers too, where the fog lets them.
+    pub fn show(
+        &mut self,
+        scene: &mut Scene,
+        frame: &Frame,
+        hero: &Hero,
+        others: &[overlight::Carrier],
+    ) -> overlight::Result<()> {
+        self.is_large ^= frame.pressed(Key::KeyM);
+        let window = frame.size().as_vec2() / frame.scale_factor;
+        let area = match self.is_large {
+            true => Rect::at(Vec2::ZERO, window).grown(-2.0 * MARGIN),
+            false => Rect::new(window.x - MARGIN - CORNER_SIDE, MARGIN, CORNER_SIDE, 0.75 * CORNER_SIDE),
+        };
+        let size = Some((area.size() * frame.scale_factor).round())
+            .filter(|_| (self.is_large || scene.fog.enabled) && !area.is_empty());
+        if let Some(old) = self.image.take_if(|image| Some(scene.size_of((*image).into())) != size) {
+            scene.remove(old);
+        }
+        let Some(size) = size.map(Vec2::as_uvec2) else { return Ok(()) };
+        let image = *self.image.get_or_insert_with(|| scene.add(LiveImage::local_map(size.x, size.y)));
+
+        let (mut map, dot) = (scene.on_map(image)?, frame.scale_factor * if self.is_large { 5.0 } else { 3.5 });
+        map.frame(&frame.framing, Color::WHITE.faded(0.5));
+        others.iter().for_each(|&other| map.marker(other, dot, Color::GOLD));
+        map.marker(hero.sprite, dot, Color::SKY);
+        let mut pen = scene.on_screen();
+        pen.rounded_rect(area.grown(2.0), 3.0, Paint::from(Color::BLACK).border(1.0, Color::hex(0x8a8878)));
+        pen.rect(area, image);
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+// Moves the fog's map a step towards what is in sight (red) and what is explored (green).
+
+#import overlight::full_screen
+
+struct Fade {
+    // From this map's uv to that of the map before, and to that of the explored squares.
+    before: vec4f,
+    explored_axes: vec4f,
+    explored_corner: vec2f,
+    step: f32,
+    // How many texels an explored square spans.
+    sharpness: f32,
+}
+
+@group(0) @binding(0) var<uniform> fade: Fade;
+@group(0) @binding(1) var sight: texture_2d<f32>;
+@group(0) @binding(2) var explored: texture_2d<f32>;
+@group(0) @binding(3) var before: texture_2d<f32>;
+@group(0) @binding(4) var smooths: sampler;
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> full_screen::Varyings {
+    return full_screen::corner(index);
+}
+
+// The line half way between the squares' middles is smooth, where their own edges are steps.
+fn explored_at(uv: vec2f) -> f32 {
+    let at = fade.explored_corner + fade.explored_axes.xy * uv.x + fade.explored_axes.zw * uv.y;
+    return saturate((textureSampleLevel(explored, smooths, at, 0.0).r - 0.5) * fade.sharpness + 0.5);
+}
+
+@fragment
+fn fragment(in: full_screen::Varyings) -> @location(0) vec4f {
+    let own = textureLoad(sight, vec2u(in.position.xy), 0);
+#ifdef SOFT
+    // It fades inwards from the edge, and so shows nothing that lies beyond.
+    var goal = vec2f();
+    var arm = vec2f(6.0, 0.0);
+    for (var tap = 0.5; tap < 16.0; tap += 1.0) {
+        let uv = in.uv + arm * sqrt(tap / 16.0) / vec2f(textureDimensions(sight));
+        let seen = textureSampleLevel(sight, smooths, uv, 0.0).r;
+        goal += vec2f(seen, max(seen, explored_at(uv))) / 16.0;
+        arm = mat2x2f(-0.7373688, 0.6754903, -0.6754903, -0.7373688) * arm;
+    }
+    goal = smoothstep(vec2f(0.4), vec2f(0.95), goal) * vec2f(own.r, max(own.r, explored_at(in.uv)));
+#else
+    var goal = vec2f(own.r);
+    if own.r < 1.0 {
+        goal.y = explored_at(in.uv);
+    }
+#endif
+    let uv = fade.before.xy + in.uv * fade.before.zw;
+    if fade.step < 1.0 && all(uv == saturate(uv)) {
+        let old = textureSampleLevel(before, smooths, uv, 0.0).rg;
+        goal = clamp(goal, old - fade.step, old + fade.step);
+    }
+    return vec4f(goal, own.b, 1.0);
+}

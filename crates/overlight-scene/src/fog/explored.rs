@@ -1,0 +1,242 @@
+//! What each team has seen: a bit for each small square of the ground, in tiles that exist only where some are set.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, LazyLock},
+};
+
+use glam::{IVec2, Vec2, Vec3, ivec2};
+use rustc_hash::FxHashMap;
+
+use super::{EyeId, Field, Team};
+use crate::{Rect, Revision, Scene, SceneError};
+
+const SIDE: usize = ExploredTile::SIDE as usize;
+pub(super) type Rows = [u64; SIDE];
+
+/// One edit reaches at most this many squares from its middle.
+const FARTHEST: f32 = 32_768.0;
+/// An eye explores at most this many squares from itself.
+const FARTHEST_SEEN: f32 = 4_096.0;
+
+/// All tiles that are wholly explored share their bits.
+pub(super) static FULL: LazyLock<Arc<Rows>> = LazyLock::new(|| Arc::new([u64::MAX; SIDE]));
+
+/// 64 by 64 squares.
+#[derive(Clone, Debug)]
+pub struct ExploredTile {
+    /// From the least y on, with bit 0 for the least x.
+    pub rows: Arc<[u64; SIDE]>,
+    /// Changes when they do.
+    pub revision: Revision,
+}
+
+impl ExploredTile {
+    /// How many squares it has along each side.
+    pub const SIDE: i32 = 64;
+}
+
+/// The ground that one team has explored, up to the last [`Scene::advance`].
+#[derive(Clone, Debug)]
+pub struct Explored {
+    pub(super) grain: f32,
+    pub(super) tiles: FxHashMap<IVec2, ExploredTile>,
+    revision: Revision,
+    /// The field that each eye last added.
+    added: FxHashMap<EyeId, Revision>,
+}
+
+/// Rounds up. `f32::ceil` is a library call on the baseline x86-64.
+#[inline]
+fn ceil(number: f32) -> i32 {
+    let whole = number as i32;
+    whole.saturating_add(i32::from((whole as f32) < number))
+}
+
+/// The bits from `start` up to `end`, as far as they are in one word.
+#[inline]
+fn bits_between(start: i32, end: i32) -> u64 {
+    let from = |bit: i32| u64::MAX.checked_shl(bit.max(0) as u32).unwrap_or(0);
+    from(start) & !from(end)
+}
+
+impl Explored {
+    pub(super) fn new(grain: f32) -> Self {
+        Self { grain, tiles: FxHashMap::default(), revision: Revision::fresh(), added: FxHashMap::default() }
+    }
+
+    /// The side of a square, in world units.
+    pub fn grain(&self) -> f32 {
+        self.grain
+    }
+
+    /// The tiles that have any square explored, by their place on the grid of tiles.
+    pub fn tiles(&self) -> impl ExactSizeIterator<Item = (IVec2, &ExploredTile)> {
+        self.tiles.iter().map(|(&at, tile)| (at, tile))
+    }
+
+    /// One of [`Self::tiles`].
+    pub fn tile(&self, at: IVec2) -> Option<&ExploredTile> {
+        self.tiles.get(&at)
+    }
+
+    /// Changes when any tile does.
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    /// Whether a point of the ground is explored.
+    #[inline]
+    pub fn contains(&self, point: Vec2) -> bool {
+        let square = IVec2::from((point / self.grain).to_array().map(|at| ceil(-at).saturating_neg()));
+        let (tile, within) = (square >> SIDE.ilog2(), square & (ExploredTile::SIDE - 1));
+        point.is_finite() && self.tiles.get(&tile).is_some_and(|tile| tile.rows[within.y as usize] >> within.x & 1 == 1)
+    }
+
+    fn add_rows(&mut self, at: IVec2, rows: &Rows) {
+        let old = self.tiles.get(&at).map_or(&[0; SIDE], |tile| &*tile.rows);
+        if rows.iter().zip(old).fold(0, |news, (new, old)| news | new & !old) != 0 {
+            let rows: Rows = std::array::from_fn(|row| rows[row] | old[row]);
+            self.revision = Revision::fresh();
+            let rows = if rows == **FULL { FULL.clone() } else { Arc::new(rows) };
+            self.tiles.insert(at, ExploredTile { rows, revision: self.revision });
+        }
+    }
+
+    /// Sets the squares whose middles are in an area. `span` gives the part of a row that is, in squares.
+    fn add_spans(&mut self, area: Rect, span: impl Fn(f32) -> [f32; 2]) {
+        let [first, last] = [area.min, area.max].map(|corner| (corner / self.grain / SIDE as f32).floor().as_ivec2());
+        for y in first.y..=last.y {
+            let spans: [_; SIDE] =
+                std::array::from_fn(|row| span((y * 64 + row as i32) as f32 + 0.5).map(|x| ceil(x - 0.5)));
+            for x in first.x..=last.x {
+                self.add_rows(
+                    ivec2(x, y),
+                    &spans.map(|[start, end]| bits_between(start.saturating_sub(x * 64), end.saturating_sub(x * 64))),
+                );
+            }
+        }
+    }
+
+    fn can_hold(&self, area: Rect) -> bool {
+        area.min.abs().max(area.max.abs()).cmplt(Vec2::splat(1e9 * self.grain)).all()
+    }
+
+    /// Sets the squares whose middles are in a field. Each crossing of its outline flips the rest of a row.
+    pub(super) fn add_field(&mut self, field: &Field, flips: &mut Vec<Rows>) {
+        let radius = (field.radius / self.grain).min(FARTHEST_SEEN);
+        if !self.can_hold(field.bounds()) {
+            return;
+        }
+        let [first, last] =
+            [-radius, radius].map(|reach| ((field.center / self.grain + reach) / SIDE as f32).floor().as_ivec2());
+        // Squares count from the first tile's, and have their middles on whole numbers.
+        let (size, center) =
+            (last - first + 1, field.center / self.grain - (first * ExploredTile::SIDE).as_vec2() - 0.5);
+        flips.clear();
+        flips.resize(size.element_product() as usize, [0; SIDE]);
+        let (per_unit, limit) = (self.grain.recip(), size * ExploredTile::SIDE);
+        let mut corners = field.outline().flatten().map(|corner| center + corner * per_unit);
+        let Some(start) = corners.next() else { return };
+        let mut from = start;
+        for to in corners.chain([start]) {
+            let (upper, lower) = if from.y < to.y { (from, to) } else { (to, from) };
+            let slope = (lower.x - upper.x) / (lower.y - upper.y);
+            for row in ceil(upper.y).max(0)..ceil(lower.y).min(limit.y) {
+                let column = ((upper.x + (row as f32 - upper.y) * slope + 1.0) as i32).clamp(0, limit.x - 1) as usize;
+                flips[row as usize / SIDE * size.x as usize + column / SIDE][row as usize % SIDE] ^=
+                    1 << (column % SIDE);
+            }
+            from = to;
+        }
+
+        for (y, tiles) in (0..).zip(flips.chunks_exact_mut(size.x as usize)) {
+            let spans: [_; SIDE] = std::array::from_fn(|row| {
+                let half = (radius * radius - ((y * 64 + row as i32) as f32 - center.y).powi(2)).max(0.0).sqrt();
+                [center.x - half, center.x + half].map(ceil)
+            });
+            let mut inside = [0_u64; SIDE];
+            for (x, rows) in (0..).zip(tiles) {
+                for (row, inside) in rows.iter_mut().zip(&mut inside) {
+                    *row = [1, 2, 4, 8, 16, 32].into_iter().fold(*row, |bits, shift| bits ^ bits << shift) ^ *inside;
+                    *inside = (*row >> 63).wrapping_neg();
+                }
+                let at = first + ivec2(x, y);
+                if rows.iter().any(|&row| row != 0)
+                    && !self.tiles.get(&at).is_some_and(|tile| Arc::ptr_eq(&tile.rows, &FULL))
+                {
+                    rows.iter_mut()
+                        .zip(spans)
+                        .for_each(|(row, [start, end])| *row &= bits_between(start - x * 64, end - x * 64));
+                    self.add_rows(at, rows);
+                }
+            }
+        }
+    }
+}
+
+impl Scene {
+    /// What a team had explored by the last [`Self::advance`], unless that is nothing.
+    pub fn explored(&self, team: Team) -> Option<&Explored> {
+        self.explored.get(&team)
+    }
+
+    /// Marks a rectangle of the ground as explored, as a map that is found would.
+    pub fn explore(&mut self, team: Team, area: Rect) -> Result<(), SceneError> {
+        let explored = self.explored_for(team, area)?;
+        let [min, max] = [area.min, area.max].map(|corner| corner / explored.grain);
+        explored.add_spans(area, |y| if (min.y..max.y).contains(&y) { [min.x, max.x] } else { [0.0; 2] });
+        Ok(())
+    }
+
+    /// Marks a disc of the ground as explored, whatever stands in it.
+    pub fn explore_around(&mut self, team: Team, center: Vec3, radius: f32) -> Result<(), SceneError> {
+        let area = Rect::at(center.truncate(), Vec2::ZERO).grown(radius);
+        let explored = self.explored_for(team, area)?;
+        let (center, radius) = (center / explored.grain, radius / explored.grain);
+        explored.add_spans(area, |y| {
+            [-1.0, 1.0].map(|side| center.x + side * (radius * radius - (y - center.y).powi(2)).max(0.0).sqrt())
+        });
+        Ok(())
+    }
+
+    /// Makes all ground unexplored again for a team, and drops what it remembers.
+    pub fn forget_explored(&mut self, team: Team) {
+        self.explored.remove(&team);
+        self.forget_memories(team);
+    }
+
+    fn grain_for(&self, reach: f32) -> f32 {
+        let radius = self
+            .eyes()
+            .map(|(_, eye)| eye.radius)
+            .filter(|&radius| radius > 0.0)
+            .reduce(f32::max)
+            .unwrap_or(reach.min(256.0));
+        let grain =
+            self.fog.grain.filter(|&grain| grain > 0.0).unwrap_or_else(|| (radius / 128.0).log2().round().exp2());
+        grain.clamp(1e-4, 1e4)
+    }
+
+    fn explored_for(&mut self, team: Team, area: Rect) -> Result<&mut Explored, SceneError> {
+        let reach = area.size().abs().max_element() / 2.0;
+        let new = Explored::new(self.explored(team).map_or_else(|| self.grain_for(reach.max(1e-3)), Explored::grain));
+        if !new.can_hold(area) || reach > FARTHEST * new.grain {
+            return Err(SceneError::AreaTooLarge { most: 2.0 * FARTHEST * new.grain });
+        }
+        Ok(self.explored.entry(team).or_insert(new))
+    }
+
+    /// Adds all that is in sight to what is explored.
+    pub(crate) fn with_sight_recorded(&self, mut teams: BTreeMap<Team, Explored>) -> BTreeMap<Team, Explored> {
+        let mut flips = Vec::new();
+        for (eye, team, field) in self.fields() {
+            let explored = teams.entry(team).or_insert_with(|| Explored::new(self.grain_for(field.radius)));
+            if explored.added.insert(eye, field.revision) != Some(field.revision) {
+                explored.add_field(&field, &mut flips);
+            }
+        }
+        teams.values_mut().for_each(|explored| explored.added.retain(|&eye, _| self.eyes.contains_key(eye)));
+        teams
+    }
+}

@@ -1,0 +1,205 @@
+//! What each team sees now.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::Vec3;
+use rustc_hash::FxHashSet;
+use slotmap::SecondaryMap;
+
+use super::{Eye, EyeId, Field, InFog, Team, field::Tracer, walls::Walls};
+use crate::{Bookmark, Carrier, Revision, Scene};
+
+const LARGEST_RADIUS: f32 = 1e6;
+
+/// What a team sees at one moment. It stays as it is when the scene changes, and any thread can ask it.
+#[derive(Debug, Default)]
+pub struct Sight {
+    team: Team,
+    /// By their x.
+    fields: Vec<Arc<Field>>,
+    /// Each one's middle and the square of its radius, which most queries get no further than.
+    circles: Vec<Vec3>,
+    largest_radius: f32,
+    carriers: FxHashSet<Carrier>,
+}
+
+impl Sight {
+    /// Whose it is.
+    pub fn team(&self) -> Team {
+        self.team
+    }
+
+    /// One for each of the team's eyes that is open.
+    pub fn fields(&self) -> &[Arc<Field>] {
+        &self.fields
+    }
+
+    /// Whether the ground under a point is in sight.
+    #[inline]
+    pub fn is_visible(&self, point: Vec3) -> bool {
+        let point = point.truncate();
+        let first = self.circles.partition_point(|circle| circle.x < point.x - self.largest_radius);
+        let near = self.circles[first..].iter().zip(&self.fields[first..]);
+        let mut near = near.take_while(|(circle, _)| circle.x < point.x + self.largest_radius);
+        near.any(|(circle, field)| circle.truncate().distance_squared(point) < circle.z && field.contains(point))
+    }
+
+    /// Whether the fog lets a sprite or a model show, with what it carries.
+    pub fn shows(&self, scene: &Scene, carrier: impl Into<Carrier>) -> bool {
+        let carrier = carrier.into();
+        let Some(root) = scene.root_of(carrier) else { return false };
+        let own = carrier.model().map_or(carrier, Carrier::Model);
+        let passes = |thing: Carrier| {
+            let is_in_sight = || scene.locate(thing).is_some_and(|at| self.is_visible(at));
+            match scene.in_fog_of(thing) {
+                InFog::Auto | InFog::Shown => true,
+                InFog::Hidden | InFog::Remembered => is_in_sight() || self.carriers.contains(&root),
+                InFog::Memory(team) => team == self.team && !is_in_sight(),
+            }
+        };
+        // An actor's riders go with it, wherever they reach.
+        passes(root) && (own == root || scene.in_fog_of(root) != InFog::Auto || passes(own))
+    }
+}
+
+/// If none of these has changed, nobody sees anything new.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Inputs {
+    rosters: [Bookmark; 2],
+    revisions: [Revision; 3],
+    time: f64,
+    wall_depth: Option<f32>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Cache {
+    inputs: Option<Inputs>,
+    walls: Walls,
+    tracer: Tracer,
+    /// Each with the eye, in its place in the world, and the wall depth that it was traced for.
+    fields: SecondaryMap<EyeId, ((Eye, f32), Arc<Field>)>,
+    teams: Vec<Arc<Sight>>,
+}
+
+/// Brought up to date when it is asked, which a shared scene must allow.
+#[derive(Debug, Default)]
+pub(crate) struct SightCache(Mutex<Cache>);
+
+impl Clone for SightCache {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()))
+    }
+}
+
+impl Cache {
+    fn refresh(&mut self, scene: &Scene) {
+        let (changed, level) = (self.walls.sync(scene), scene.level());
+        let cell =
+            (!level.layers.is_empty()).then(|| level.grid.cell_center([0, 0]).distance(level.grid.cell_center([0, 1])));
+        let (mut old, mut teams) = (std::mem::take(&mut self.fields), Vec::<Sight>::new());
+        for (id, eye) in scene.eyes() {
+            let Some(position) = scene.carrier_position(eye.rides).map(|carrier| carrier + eye.position) else {
+                continue;
+            };
+            let (eye, root) = (
+                Eye { position, radius: eye.radius.min(LARGEST_RADIUS), ..*eye },
+                eye.rides.and_then(|it| scene.root_of(it)),
+            );
+            if !(scene[id].radius > 1e-6 && (position + eye.direction).abs().cmplt(Vec3::splat(1e9)).all()) {
+                continue;
+            }
+            let inputs = (eye, scene.fog.wall_depth.or(cell).unwrap_or(eye.radius / 10.0).max(0.0).min(eye.radius));
+            let is_current = |(known, field): &(_, Arc<Field>)| {
+                *known == inputs && !changed.iter().any(|area| area.overlaps(field.bounds()))
+            };
+            let field = old.remove(id).filter(is_current).map(|(_, field)| field).unwrap_or_else(|| {
+                self.tracer.start(eye.radius);
+                if !eye.sees_through {
+                    self.walls.trace(scene, &eye, root, inputs.1, &mut self.tracer);
+                }
+                eye.cone.into_iter().for_each(|cone| self.tracer.narrow(cone.max(0.0), eye.direction));
+                Arc::new(self.tracer.finish(position.truncate()))
+            });
+            self.fields.insert(id, (inputs, field.clone()));
+            let index = teams.iter().position(|sight| sight.team == eye.team).unwrap_or_else(|| {
+                teams.push(Sight { team: eye.team, ..Sight::default() });
+                teams.len() - 1
+            });
+            teams[index].fields.push(field);
+            teams[index].carriers.extend(root);
+        }
+        for sight in &mut teams {
+            sight.fields.sort_by(|a, b| a.center.x.total_cmp(&b.center.x));
+            sight.circles = sight.fields.iter().map(|field| field.center.extend(field.radius * field.radius)).collect();
+            sight.largest_radius = sight.fields.iter().map(|field| field.radius).fold(0.0, f32::max);
+        }
+        self.teams = teams.into_iter().map(Arc::new).collect();
+    }
+}
+
+impl Scene {
+    /// What a team sees now. Only the eyes that have moved, or near which something has, look again.
+    pub fn sight(&self, team: Team) -> Arc<Sight> {
+        let found = self.with_sights(|teams| teams.iter().find(|sight| sight.team == team).cloned());
+        found.unwrap_or_else(|| Arc::new(Sight { team, ..Sight::default() }))
+    }
+
+    /// The team whose fog a camera shows, if it shows any.
+    pub fn fog_team(&self, camera: &crate::Camera) -> Option<Team> {
+        camera.team.filter(|_| self.fog.enabled)
+    }
+
+    /// Whether the camera's team sees the ground under a point. With no fog it does.
+    #[inline]
+    pub fn is_visible(&self, point: Vec3) -> bool {
+        self.fog_team(&self.camera).is_none_or(|team| self.is_visible_to(team, point))
+    }
+
+    /// Whether a team sees the ground under a point.
+    #[inline]
+    pub fn is_visible_to(&self, team: Team, point: Vec3) -> bool {
+        self.with_sights(|teams| teams.iter().any(|sight| sight.team == team && sight.is_visible(point)))
+    }
+
+    /// Whether the camera's team sees, or has seen, the ground under a point. With no fog it has.
+    pub fn is_explored(&self, point: Vec3) -> bool {
+        self.fog_team(&self.camera).is_none_or(|team| self.is_explored_by(team, point))
+    }
+
+    /// Whether a team sees, or has seen, the ground under a point.
+    pub fn is_explored_by(&self, team: Team, point: Vec3) -> bool {
+        self.explored(team).is_some_and(|explored| explored.contains(point.truncate()))
+            || self.is_visible_to(team, point)
+    }
+
+    /// What the fog does to a sprite or a model, with `Auto` left for scenery alone.
+    pub fn in_fog_of(&self, carrier: impl Into<Carrier>) -> InFog {
+        match carrier.into() {
+            Carrier::Sprite(id) => self[id].in_fog.settled(self[id].is_actor()),
+            Carrier::Model(id) | Carrier::Bone(id, _) => self[id].in_fog.settled(self[id].is_actor()),
+        }
+    }
+
+    #[inline]
+    pub(super) fn with_sights<T>(&self, ask: impl FnOnce(&[Arc<Sight>]) -> T) -> T {
+        let inputs = Inputs {
+            rosters: [self.sprites.bookmark(), self.models.bookmark()],
+            revisions: [self.sight_revision, self.solids_revision, self.level_revision],
+            time: self.time(),
+            wall_depth: self.fog.wall_depth,
+        };
+        let mut cache = self.sights.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if cache.inputs != Some(inputs) {
+            cache.refresh(self);
+            cache.inputs = Some(inputs);
+        }
+        ask(&cache.teams)
+    }
+
+    /// Each open eye's team and field.
+    pub(super) fn fields(&self) -> Vec<(EyeId, Team, Arc<Field>)> {
+        self.with_sights(|_| ());
+        let cache = self.sights.0.lock().unwrap_or_else(PoisonError::into_inner);
+        cache.fields.iter().map(|(id, ((eye, _), field))| (id, eye.team, field.clone())).collect()
+    }
+}

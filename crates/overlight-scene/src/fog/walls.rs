@@ -1,0 +1,224 @@
+//! Finds what is in an eye's way: blockers, and slices through models at the eye's height.
+//!
+//! As light does, sight goes into a solid and ends where it would leave it again, so the wall itself is seen. In a
+//! large solid it also ends a little way behind the side by which it came in.
+
+use glam::{Affine3A, Vec2, Vec3, Vec4};
+
+use super::{Eye, InFog, field::Tracer};
+use crate::{
+    Bookmark, Carrier, ModelId, Rect, Revision, Scene, Solid,
+    blocker::{Edge, Index},
+};
+
+/// A solid that is at most this many wall depths across, such as a pillar or a house, is seen whole.
+const SMALL: f32 = 8.0;
+
+/// A model that stops sight.
+#[derive(Clone, Debug)]
+struct Wall {
+    shape: Shape,
+    footprint: Rect,
+    heights: [f32; 2],
+    /// For a mesh: the height that it was last cut at, its edges there, and whether they enclose a solid.
+    slice: Option<(f32, Vec<Edge>, bool)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Shape {
+    id: ModelId,
+    transform: Affine3A,
+    revision: Revision,
+    /// The scene's time, while an animation poses it.
+    posed_at: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Walls {
+    /// By the models' indices.
+    models: Vec<Option<Wall>>,
+    /// Those of them that can change with no change to their model.
+    watched: Vec<usize>,
+    bookmark: Option<Bookmark>,
+    still: Option<Revision>,
+    restless: Index,
+    solids: Option<Revision>,
+    /// Edges from the eye: those by which sight enters a large solid, and those that end it.
+    entries: Vec<[Vec2; 2]>,
+    ends: Vec<[Vec2; 2]>,
+}
+
+fn wall_of(scene: &Scene, id: ModelId) -> Option<Wall> {
+    let model = scene.model(id).filter(|model| model.blocks_sight && !matches!(model.in_fog, InFog::Memory(_)))?;
+    let placing = scene.placing_of(id).filter(|placing| !placing.is_actor)?;
+    let revision = match model.solid {
+        Solid::Mesh(mesh) => scene[mesh].revision(),
+        Solid::Voxels(voxels) => scene[voxels].revision(),
+    };
+    let shape =
+        Shape { id, transform: placing.transform, revision, posed_at: scene.is_posed(id).then(|| scene.time()) };
+    Some(Wall {
+        shape,
+        footprint: placing.bounds.footprint(),
+        heights: [placing.bounds.min.z, placing.bounds.max.z],
+        slice: None,
+    })
+}
+
+/// Where a flat, convex face meets a level plane. Going along the result, what is behind the face lies towards `perp`.
+fn cut<const N: usize>(corners: [Vec3; N], normal: Vec3, z: f32) -> Option<Edge> {
+    let sides = (0..N).map(|index| (corners[index], corners[(index + 1) % N]));
+    let mut crossings =
+        sides.filter(|(a, b)| (a.z > z) != (b.z > z)).map(|(a, b)| a.lerp(b, (z - a.z) / (b.z - a.z)).truncate());
+    let (from, to) = (crossings.next()?, crossings.next()?);
+    Some(if (to - from).perp_dot(normal.truncate()) < 0.0 { Edge { from, to } } else { Edge { from: to, to: from } })
+}
+
+impl Wall {
+    fn slice_mesh(&mut self, scene: &Scene, z: f32) {
+        let Shape { id, transform, .. } = self.shape;
+        let (Solid::Mesh(mesh), true) = (scene[id].solid, self.slice.as_ref().is_none_or(|slice| slice.0 != z)) else {
+            return;
+        };
+        let plane = glam::Mat4::from(transform).row(2) - Vec4::W * z;
+        let outwards = transform.matrix3.determinant().signum();
+        let edges = scene[mesh].across(scene.pose_of(id), plane).into_iter().filter_map(|corners| {
+            let corners @ [a, b, c] = corners.map(|corner| transform.transform_point3(corner));
+            cut(corners, (b - a).cross(c - a) * outwards, z)
+        });
+        let (edges, middle): (Vec<_>, _) = (edges.collect(), self.footprint.center());
+        let gap: Vec2 = edges.iter().map(|edge| edge.to - edge.from).sum();
+        let area: f32 = edges.iter().map(|edge| (edge.from - middle).perp_dot(edge.to - middle)).sum();
+        let is_solid = area > 0.0 && gap.length() < 1e-3 * self.footprint.size().length();
+        self.slice = Some((z, edges, is_solid));
+    }
+
+    fn encloses(&self, point: Vec2) -> bool {
+        let Some((_, edges, true)) = self.slice.as_ref().filter(|_| self.footprint.contains(point)) else {
+            return false;
+        };
+        let crossed = edges.iter().filter(|edge| edge.crosses_ray_from(point));
+        crossed.map(|edge| if edge.to.y > edge.from.y { 1 } else { -1 }).sum::<i32>() > 0
+    }
+
+    /// The edges of the opaque voxels near a place.
+    fn slice_voxels(&self, scene: &Scene, area: Rect, z: f32, mut add: impl FnMut(Edge)) {
+        let (Solid::Voxels(voxels), transform) = (scene[self.shape.id].solid, &self.shape.transform) else { return };
+        let (voxels, for_normals) = (&scene[voxels], transform.matrix3.inverse().transpose());
+        let rise = glam::Mat4::from(*transform).row(2);
+        for (chunk, own) in voxels.chunks() {
+            let bounds = own.transformed(transform);
+            if !(bounds.min.z..bounds.max.z).contains(&z) || !bounds.footprint().overlaps(area) {
+                continue;
+            }
+            for patch in voxels.faces(chunk).into_iter().flat_map(|faces| faces.opaque.iter().flatten()) {
+                let corners = patch.corners();
+                let [first, opposite, second, other] =
+                    [0, 2, 1, 3].map(|index| rise.dot(corners[index].extend(1.0)) > z);
+                if first != opposite || second != other {
+                    let normal = for_normals * crate::Side::ALL[usize::from(patch.side)].normal().as_vec3();
+                    cut(corners.map(|corner| transform.transform_point3(corner)), normal, z)
+                        .into_iter()
+                        .for_each(&mut add);
+                }
+            }
+        }
+    }
+}
+
+impl Walls {
+    /// Follows the scene, and returns the areas in which something has changed.
+    pub fn sync(&mut self, scene: &Scene) -> Vec<Rect> {
+        let (mut changed, models) = (Vec::new(), scene.models());
+        if self.still.replace(scene.still_blockers().1) != Some(scene.still_blockers().1) {
+            changed.push(Rect::default().grown(f32::INFINITY));
+        }
+        let restless = scene.restless_blockers(|blocker| blocker.sight);
+        if restless.placements() != self.restless.placements() {
+            let (old, new) = (self.restless.placements(), restless.placements());
+            let differing = (0..old.len().max(new.len())).filter(|&index| old.get(index) != new.get(index));
+            changed.extend(differing.flat_map(|index| [old.get(index), new.get(index)]).flatten().map(|it| it.bounds));
+            self.restless = restless;
+        }
+
+        let has_same_solids = self.solids.replace(scene.solids_revision) == Some(scene.solids_revision);
+        let since = self.bookmark.replace(models.bookmark()).filter(|_| has_same_solids);
+        self.models.resize(models.slots().len().max(self.models.len()), None);
+        let due: Option<Vec<_>> = since.and_then(|since| Some(models.changed_since(since)?.flatten().collect()));
+        let mut due = due.unwrap_or_else(|| (0..self.models.len()).collect());
+        due.append(&mut self.watched);
+        due.sort();
+        due.dedup();
+        for index in due {
+            let (id, old) = (models.id_at(index), &mut self.models[index]);
+            let new = id.and_then(|id| wall_of(scene, id));
+            let can_move =
+                |id: ModelId| scene[id].rides.is_some() || !scene[id].is_actor() && !scene.pose_of(id).is_empty();
+            self.watched.extend(id.is_some_and(can_move).then_some(index));
+            if old.as_ref().map(|wall| wall.shape) != new.as_ref().map(|wall| wall.shape) {
+                changed.extend(old.iter().chain(&new).map(|wall| wall.footprint.grown(1e-3)));
+                *old = new;
+            }
+        }
+        changed
+    }
+
+    /// `eye` has its place in the world, and `carrier` is what it rides on in the end.
+    pub fn trace(&mut self, scene: &Scene, eye: &Eye, carrier: Option<Carrier>, depth: f32, tracer: &mut Tracer) {
+        let Self { entries, ends, models, restless, .. } = self;
+        let (center, z) = (eye.position.truncate(), eye.position.z);
+        let area = Rect::at(center, Vec2::ZERO).grown(eye.radius);
+        let from_eye = |edge: &Edge| [edge.from - center, edge.to - center];
+        let is_exit = |edge: &Edge| (edge.from - center).perp_dot(edge.to - center) > 0.0;
+        entries.clear();
+        ends.clear();
+
+        for index in [&scene.still_blockers().0, restless] {
+            for (blocker, edge) in index.edges_in(area) {
+                let is_own = blocker.rides.is_some_and(|rides| scene.root_of(rides) == carrier);
+                if !blocker.sight || is_own || z >= blocker.top || z < blocker.base && blocker.base > 0.0 {
+                    continue;
+                }
+                let buried = index.buried_edges(blocker);
+                if !blocker.closed || is_exit(&edge) && !buried.contains(&edge) {
+                    ends.push(from_eye(&edge));
+                } else if !is_exit(&edge) && (!buried.is_empty() || blocker.bounds.size().max_element() > SMALL * depth)
+                {
+                    entries.push(from_eye(&edge));
+                }
+            }
+        }
+
+        let is_near =
+            |wall: &Wall| (wall.heights[0]..wall.heights[1]).contains(&z) && wall.footprint.grown(1e-3).overlaps(area);
+        let mut near: Vec<_> = models
+            .iter_mut()
+            .flatten()
+            .filter(|wall| is_near(wall) && scene.root_of(wall.shape.id) != carrier)
+            .collect();
+        near.iter_mut().for_each(|wall| wall.slice_mesh(scene, z));
+        for wall in &near {
+            wall.slice_voxels(scene, area, z, |edge| {
+                if is_exit(&edge) { &mut *ends } else { &mut *entries }.push(from_eye(&edge))
+            });
+            let Some((_, edges, is_solid)) = &wall.slice else { continue };
+            let touching: Vec<_> =
+                near.iter().filter(|other| other.footprint.grown(depth / 64.0).overlaps(wall.footprint)).collect();
+            let is_buried =
+                |edge: &Edge| edge.is_buried(depth / 64.0, |point| touching.iter().any(|other| other.encloses(point)));
+            for edge in edges.iter().filter(|edge| edge.bounds().overlaps(area)) {
+                if *is_solid && !is_exit(edge) {
+                    entries.push(from_eye(edge));
+                } else if !is_solid || !is_buried(edge) {
+                    ends.push(from_eye(edge));
+                }
+            }
+        }
+
+        entries.iter().for_each(|&[from, to]| tracer.block(from, to));
+        tracer.recede(depth);
+        // The near ones first, so that fewer are put in only to be covered.
+        ends.sort_unstable_by_key(|[from, _]| from.length_squared().to_bits());
+        ends.iter().for_each(|&[from, to]| tracer.block(from, to));
+    }
+}
