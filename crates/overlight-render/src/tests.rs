@@ -67,7 +67,7 @@ fn records_match_their_shaders() {
     let module = &Shaders::new().compose(shaders::SIGHT, None, &[]).unwrap();
     assert_layout!(module, "Wedge", WedgeRecord: clip, from_eye, blockers);
     let module = &Shaders::new().compose(shaders::FOG_FADE, None, &[]).unwrap();
-    assert_layout!(module, "Fade", FadeRecord: before, explored_axes, explored_corner, step, sharpness);
+    assert_layout!(module, "Fade", FadeRecord: before, explored_axes, explored_corner, explored_size, step, sharpness);
 
     let module = &Shaders::new().compose(shaders::CANVAS, None, &[]).unwrap();
     assert_layout!(module, "Setting", SettingRecord: basis, clip, params, anchor, zone, offset, needs_sight);

@@ -151,7 +151,7 @@ impl View {
     /// Under a 2D camera, the part of picture space whose ground is under all that shows in an area. `tallest` is the
     /// height of the tallest art near the view.
     pub fn picture_under(&self, area: Rect, tallest: f32) -> Rect {
-        let (step, tallest) = (256.0 / self.framing.zoom, tallest.max(self.heights[1]).min(4096.0 / self.framing.zoom));
+        let (step, tallest) = (64.0 / self.framing.zoom, tallest.max(self.heights[1]).min(4096.0 / self.framing.zoom));
         Rect {
             min: area.min + Vec2::Y * self.heights[0],
             max: area.max + Vec2::Y * ((tallest / step).floor() + 1.0) * step,

@@ -40,6 +40,9 @@ struct Varyings {
     // The corners, from the window's, beyond which the art goes on in a neighbour.
     @location(10) @interpolate(flat) joints: vec4f,
 #endif
+#ifdef FOG
+    @location(11) @interpolate(flat) foot: vec2f,
+#endif
 }
 
 @vertex
@@ -125,6 +128,9 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let atlas_size = pictures[picture].atlas_size;
     out.at = (texel - bounds.xy) * (unpack_pair(atlas_size) / (bounds.zw - bounds.xy));
     out.packed = vec4u(pictures[picture].atlas_min, atlas_size, place::styles[style].tint, flags | pictures[picture].page);
+#ifdef FOG
+    out.foot = transform(view.ground_from_picture, footing.ground);
+#endif
 #ifdef CUT
     out.joints = vec4f(-1e9, -1e9, 1e9, 1e9);
 #ifdef LEVEL
@@ -210,10 +216,16 @@ fn fragment(in: Varyings) -> shade::Output {
     traits.receiver.specular = unpack4x8unorm(in.finish.y).z;
     traits.receiver.shininess = f32(in.finish.y >> 24u);
 #ifdef FOG
-    // A tree is judged by where it stands, and not cut in half by an edge that runs past it.
-    let is_round = place::zone_of(flags) == ZONE_STANDING && ((flags >> place::BODY_SHIFT) & 3u) == place::BODY_ROUND;
-    traits.fog_ground = select(frame.receiver.position.xy, transform(view.ground_from_picture, in.face.xy), is_round);
-    traits.fog_outward = select(frame.receiver.outward, vec2f(), is_round);
+    // A tree is judged by where it stands, and not cut in half by an edge that runs past it. So is a level's block,
+    // whose neighbours hide the sides by which it would be.
+    let body = (flags >> place::BODY_SHIFT) & 3u;
+#ifdef LEVEL
+    let is_whole = place::zone_of(flags) == ZONE_STANDING && body != place::BODY_CARD;
+#else
+    let is_whole = place::zone_of(flags) == ZONE_STANDING && body == place::BODY_ROUND;
+#endif
+    traits.fog_ground = select(frame.receiver.position.xy, in.foot, is_whole);
+    traits.fog_outward = select(frame.receiver.outward, vec2f(0.7), is_whole);
     traits.in_fog = select(shade::FOG_COVERS, shade::FOG_DISSOLVES, place::zone_of(flags) == ZONE_STANDING);
     traits.in_fog = select(traits.in_fog, shade::FOG_SPARES, (flags & place::NEVER_DIMMED) != 0u);
 #endif

@@ -3,10 +3,11 @@
 #import overlight::full_screen
 
 struct Fade {
-    // From this map's uv to that of the map before, and to that of the explored squares.
+    // From this map's uv to that of the map before, and to the explored squares' bits.
     before: vec4f,
     explored_axes: vec4f,
     explored_corner: vec2f,
+    explored_size: vec2u,
     step: f32,
     // How many texels an explored square spans.
     sharpness: f32,
@@ -14,7 +15,7 @@ struct Fade {
 
 @group(0) @binding(0) var<uniform> fade: Fade;
 @group(0) @binding(1) var sight: texture_2d<f32>;
-@group(0) @binding(2) var explored: texture_2d<f32>;
+@group(0) @binding(2) var<storage> explored: array<u32>;
 @group(0) @binding(3) var before: texture_2d<f32>;
 @group(0) @binding(4) var smooths: sampler;
 
@@ -23,10 +24,22 @@ fn vertex(@builtin(vertex_index) index: u32) -> full_screen::Varyings {
     return full_screen::corner(index);
 }
 
+// A bit and the one after it.
+fn two_bits(first: u32) -> vec2f {
+    var bits = explored[first >> 5u] >> (first & 31u);
+    if (first & 31u) == 31u {
+        bits |= explored[(first >> 5u) + 1u] << 1u;
+    }
+    return vec2f(vec2u(bits, bits >> 1u) & vec2u(1u));
+}
+
 // The line half way between the squares' middles is smooth, where their own edges are steps.
 fn explored_at(uv: vec2f) -> f32 {
     let at = fade.explored_corner + fade.explored_axes.xy * uv.x + fade.explored_axes.zw * uv.y;
-    return saturate((textureSampleLevel(explored, smooths, at, 0.0).r - 0.5) * fade.sharpness + 0.5);
+    let square = min(vec2u(at), fade.explored_size - 2u);
+    let first = square.y * fade.explored_size.x + square.x;
+    let columns = mix(two_bits(first), two_bits(first + fade.explored_size.x), fract(at.y));
+    return saturate((mix(columns.x, columns.y, fract(at.x)) - 0.5) * fade.sharpness + 0.5);
 }
 
 @fragment

@@ -6,13 +6,13 @@ mod local_map;
 mod secrets;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 use overlight_scene::{
     DebugView, Rect, Revision, Scene,
     fog::{Drift, Explored, Field, Sight, Team},
 };
 
-use self::explored::ExploredTexture;
+use self::explored::ExploredBits;
 pub use self::{local_map::LocalMapCache, secrets::Secrets};
 use crate::{
     atlas::Atlas,
@@ -48,8 +48,10 @@ pub struct FadeRecord {
     pub before: Vec4,
     pub explored_axes: Vec4,
     pub explored_corner: Vec2,
+    pub explored_size: UVec2,
     pub step: f32,
     pub sharpness: f32,
+    pub padding: [u32; 2],
 }
 
 /// `Wedge` in `sight.wgsl`.
@@ -92,8 +94,8 @@ impl FogLook {
 /// For drawing the outlines, and for fading.
 pub fn layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 2] {
     let texture = Slot::Texture(Slot::COLOR);
-    let fade =
-        [Slot::Uniform, texture, texture, texture, Slot::Sampler].map(|slot| (wgpu::ShaderStages::FRAGMENT, slot));
+    let fade = [Slot::Uniform, texture, Slot::Storage, texture, Slot::Sampler]
+        .map(|slot| (wgpu::ShaderStages::FRAGMENT, slot));
     [
         gpu::layout(device, "sight", &[(wgpu::ShaderStages::VERTEX, Slot::Storage)]),
         gpu::layout(device, "fog fade", &fade),
@@ -113,7 +115,7 @@ pub struct FogMap {
     record: GpuArray<FogRecord>,
     fade: GpuArray<FadeRecord>,
     wedges: GpuArray<WedgeRecord>,
-    explored: ExploredTexture,
+    explored: ExploredBits,
     sight: (Attachment, Bindings),
     /// The two take turns, and the first is the latest.
     faded: [(Attachment, Bindings); 2],
@@ -138,7 +140,7 @@ impl FogMap {
             record: GpuArray::new(context, "fog", wgpu::BufferUsages::UNIFORM),
             fade: GpuArray::new(context, "fog fade", wgpu::BufferUsages::UNIFORM),
             wedges: GpuArray::storage(context, "sight"),
-            explored: ExploredTexture::new(context),
+            explored: ExploredBits::new(context),
             sight: Default::default(),
             faded: Default::default(),
             goal: None,
@@ -198,19 +200,21 @@ impl FogMap {
         if self.unsettled > 0.0 {
             // A little more, for what eight bits round away.
             self.unsettled -= if step < 1.0 { step / 2.0 } else { 1.0 };
-            let (texture, covered) =
-                self.explored.sync(context, encoder, explored, (view.ground_under(map.area()), map.texels_per_unit));
+            let (corner, unit, explored_size) =
+                self.explored.sync(explored, view.ground_under(map.area()), map.texels_per_unit);
             let (before, ground_from_picture) = (old_map.unwrap_or(map).area(), view.picture_from_ground.inverse());
-            let axes = glam::Mat2::from_diagonal(covered.size().recip())
-                * ground_from_picture
-                * glam::Mat2::from_diagonal(map.area().size());
             self.fade.assign(&[FadeRecord {
                 before: Vec4::from(((map.corner - before.min) / before.size(), map.area().size() / before.size())),
-                explored_axes: axes.to_cols_array().into(),
-                explored_corner: (ground_from_picture * map.corner - covered.min) / covered.size(),
+                explored_axes: (ground_from_picture * glam::Mat2::from_diagonal(map.area().size() / unit))
+                    .to_cols_array()
+                    .into(),
+                explored_corner: (ground_from_picture * map.corner - corner) / unit - 0.5,
+                explored_size,
                 step,
-                sharpness: (covered.size().x / texture.texture().width() as f32 * map.texels_per_unit).max(1.0),
+                sharpness: (unit * map.texels_per_unit).max(1.0),
+                padding: [0; 2],
             }]);
+            self.explored.words.upload(context, encoder);
             let before = self.faded[0].0.view(context, "fog", old_map.unwrap_or(map).size, format, 1);
             self.faded.swap(0, 1);
             let sight = self.sight.0.view(context, "sight", map.size, format, 1);
@@ -218,7 +222,7 @@ impl FogMap {
             let bound = [
                 self.fade.buffer().into(),
                 (&sight).into(),
-                (&texture).into(),
+                self.explored.words.buffer().into(),
                 (&before).into(),
                 Binding::Sampler(context.smooth_sampler.clone()),
             ];

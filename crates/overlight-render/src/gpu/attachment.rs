@@ -41,24 +41,6 @@ impl Attachment {
         )
     }
 
-    /// To copy into.
-    pub fn copied_view(
-        &mut self,
-        context: &mut Context,
-        label: &str,
-        size: UVec2,
-        format: wgpu::TextureFormat,
-    ) -> wgpu::TextureView {
-        self.view_for(
-            context,
-            label,
-            size,
-            format,
-            1,
-            wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::TEXTURE_BINDING,
-        )
-    }
-
     fn view_for(
         &mut self,
         context: &mut Context,

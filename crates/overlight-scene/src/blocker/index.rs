@@ -42,6 +42,7 @@ impl Edge {
         [0.5, 0.02, 0.98].into_iter().all(|along| is_inside(self.from.lerp(self.to, along) + outwards))
     }
 
+    #[inline]
     pub(crate) fn bounds(self) -> Rect {
         Rect { min: self.from.min(self.to), max: self.from.max(self.to) }.grown(1e-3)
     }
@@ -154,27 +155,36 @@ fn buckets_of(area: Rect) -> impl Iterator<Item = IVec2> {
 #[derive(Clone, Debug, Default)]
 pub struct Index {
     placements: Vec<Placement>,
-    /// Indices of a placement and of one of its edges, or `INSIDE` for what it encloses.
-    buckets: FxHashMap<IVec2, Vec<(u32, u32)>>,
-    everywhere: Vec<(u32, u32)>,
+    buckets: FxHashMap<IVec2, Bucket>,
+    everywhere: Bucket,
 }
 
-const INSIDE: u32 = u32::MAX;
+#[derive(Clone, Debug, Default)]
+struct Bucket {
+    /// Each with its placement's index, and the first bucket that it is in.
+    edges: Vec<(Edge, u32, IVec2)>,
+    /// The indices of the solids that may enclose some of it.
+    solids: Vec<u32>,
+}
 
 impl Index {
     fn of(placements: impl Iterator<Item = Placement>) -> Self {
-        let mut index = Self { placements: placements.collect(), ..Self::default() };
-        for (own, placement) in (0..).zip(&index.placements) {
-            let inside = (placement.closed && !placement.edges.is_empty()).then_some((INSIDE, placement.bounds));
-            for (edge, bounds) in (0..).zip(placement.edges.iter().map(|edge| edge.bounds())).chain(inside) {
-                if bounds.size().max_element() > LONGEST_IN_BUCKETS {
-                    index.everywhere.push((own, edge));
-                } else {
-                    buckets_of(bounds).for_each(|bucket| index.buckets.entry(bucket).or_default().push((own, edge)));
-                }
+        let (placements, mut buckets, mut everywhere) =
+            (placements.collect::<Vec<_>>(), FxHashMap::default(), Bucket::default());
+        let mut file = |bounds: Rect, add: &dyn Fn(&mut Bucket)| match bounds.size().max_element() > LONGEST_IN_BUCKETS
+        {
+            true => add(&mut everywhere),
+            false => buckets_of(bounds).for_each(|bucket| add(buckets.entry(bucket).or_default())),
+        };
+        for (own, placement) in (0..).zip(&placements) {
+            for &edge in &placement.edges {
+                file(edge.bounds(), &|bucket| bucket.edges.push((edge, own, bucket_of(edge.bounds().min))));
+            }
+            if placement.closed && !placement.edges.is_empty() {
+                file(placement.bounds, &|bucket| bucket.solids.push(own));
             }
         }
-        index
+        Self { placements, buckets, everywhere }
     }
 
     /// All its placements.
@@ -185,18 +195,17 @@ impl Index {
     /// Each edge whose bounds meet an area, once, with its placement.
     pub fn edges_in(&self, area: Rect) -> impl Iterator<Item = (&Placement, Edge)> {
         let buckets: Vec<_> = if (area.size() / BUCKET + 2.0).element_product() > self.buckets.len() as f32 {
-            self.buckets.iter().map(|(&bucket, entries)| (bucket, entries)).collect()
+            self.buckets.iter().map(|(&at, bucket)| (Some(at), bucket)).collect()
         } else {
-            buckets_of(area).filter_map(|bucket| Some((bucket, self.buckets.get(&bucket)?))).collect()
+            buckets_of(area).filter_map(|at| Some((Some(at), self.buckets.get(&at)?))).collect()
         };
-        let filed =
-            buckets.into_iter().flat_map(|(bucket, entries)| entries.iter().map(move |entry| (Some(bucket), entry)));
-        filed.chain(self.everywhere.iter().map(|entry| (None, entry))).filter_map(move |(bucket, &(own, edge))| {
-            let placement = &self.placements[own as usize];
-            let edge = *placement.edges.get(edge as usize)?;
+        let corner = bucket_of(area.min);
+        buckets.into_iter().chain([(None, &self.everywhere)]).flat_map(move |(at, bucket)| {
             // An edge in several buckets counts in the first that it shares with the area.
-            let is_first = |bucket| bucket == bucket_of(edge.bounds().min.max(area.min));
-            (edge.bounds().overlaps(area) && bucket.is_none_or(is_first)).then_some((placement, edge))
+            let counts = move |&&(edge, _, first): &&(Edge, u32, IVec2)| {
+                at.is_none_or(|at| at == first.max(corner)) && edge.bounds().overlaps(area)
+            };
+            bucket.edges.iter().filter(counts).map(|&(edge, own, _)| (&self.placements[own as usize], edge))
         })
     }
 
@@ -206,6 +215,7 @@ impl Index {
     }
 
     /// The edges of one of its solids that no eye comes to, since others that are as tall lie against them.
+    #[inline]
     pub(crate) fn buried_edges<'a>(&self, own: &'a Placement) -> &'a [Edge] {
         own.buried.0.get_or_init(|| {
             let covers = |other: &Placement| {
@@ -217,8 +227,8 @@ impl Index {
     }
 
     fn solids_near(&self, point: Vec2) -> impl Iterator<Item = &Placement> {
-        let entries = self.buckets.get(&bucket_of(point)).into_iter().flatten().chain(&self.everywhere);
-        entries.filter(|entry| entry.1 == INSIDE).map(|entry| &self.placements[entry.0 as usize])
+        let buckets = self.buckets.get(&bucket_of(point)).into_iter().chain([&self.everywhere]);
+        buckets.flat_map(|bucket| &bucket.solids).map(|&own| &self.placements[own as usize])
     }
 }
 

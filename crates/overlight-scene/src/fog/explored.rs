@@ -96,10 +96,19 @@ impl Explored {
     fn add_rows(&mut self, at: IVec2, rows: &Rows) {
         let old = self.tiles.get(&at).map_or(&[0; SIDE], |tile| &*tile.rows);
         if rows.iter().zip(old).fold(0, |news, (new, old)| news | new & !old) != 0 {
-            let rows: Rows = std::array::from_fn(|row| rows[row] | old[row]);
             self.revision = Revision::fresh();
-            let rows = if rows == **FULL { FULL.clone() } else { Arc::new(rows) };
-            self.tiles.insert(at, ExploredTile { rows, revision: self.revision });
+            let tile = self
+                .tiles
+                .entry(at)
+                .or_insert_with(|| ExploredTile { rows: Arc::new([0; SIDE]), revision: self.revision });
+            let common = Arc::make_mut(&mut tile.rows).iter_mut().zip(rows).fold(u64::MAX, |common, (own, new)| {
+                *own |= new;
+                common & *own
+            });
+            tile.revision = self.revision;
+            if common == u64::MAX {
+                tile.rows = FULL.clone();
+            }
         }
     }
 
@@ -123,7 +132,7 @@ impl Explored {
     }
 
     /// Sets the squares whose middles are in a field. Each crossing of its outline flips the rest of a row.
-    pub(super) fn add_field(&mut self, field: &Field, flips: &mut Vec<Rows>) {
+    pub(super) fn add_field(&mut self, field: &Field, flips: &mut Vec<u64>) {
         let radius = (field.radius / self.grain).min(FARTHEST_SEEN);
         if !self.can_hold(field.bounds()) {
             return;
@@ -133,43 +142,54 @@ impl Explored {
         // Squares count from the first tile's, and have their middles on whole numbers.
         let (size, center) =
             (last - first + 1, field.center / self.grain - (first * ExploredTile::SIDE).as_vec2() - 0.5);
+        // Column by column of tiles, so that an edge's rows are next to each other.
+        let (per_unit, limit, height) = (self.grain.recip(), size * ExploredTile::SIDE, size.y as usize * SIDE);
         flips.clear();
-        flips.resize(size.element_product() as usize, [0; SIDE]);
-        let (per_unit, limit) = (self.grain.recip(), size * ExploredTile::SIDE);
+        flips.resize(size.x as usize * height, 0);
         let mut corners = field.outline().flatten().map(|corner| center + corner * per_unit);
         let Some(start) = corners.next() else { return };
-        let mut from = start;
-        for to in corners.chain([start]) {
+        corners.chain([start]).fold(start, |from, to| {
             let (upper, lower) = if from.y < to.y { (from, to) } else { (to, from) };
-            let slope = (lower.x - upper.x) / (lower.y - upper.y);
-            for row in ceil(upper.y).max(0)..ceil(lower.y).min(limit.y) {
-                let column = ((upper.x + (row as f32 - upper.y) * slope + 1.0) as i32).clamp(0, limit.x - 1) as usize;
-                flips[row as usize / SIDE * size.x as usize + column / SIDE][row as usize % SIDE] ^=
-                    1 << (column % SIDE);
+            let (rows, slope) =
+                (ceil(upper.y).max(0)..ceil(lower.y).min(limit.y), (lower.x - upper.x) / (lower.y - upper.y));
+            // In 65,536ths of a square.
+            let (mut x, step) = (
+                ((upper.x + (rows.start as f32 - upper.y) * slope + 1.0) * 65_536.0) as i64,
+                (slope * 65_536.0) as i64,
+            );
+            for row in rows {
+                let column = ((x >> 16).max(0) as usize).min(limit.x as usize - 1);
+                flips[column / SIDE * height + row as usize] ^= 1 << (column % SIDE);
+                x = x.wrapping_add(step);
             }
-            from = to;
-        }
+            to
+        });
 
-        for (y, tiles) in (0..).zip(flips.chunks_exact_mut(size.x as usize)) {
+        for y in 0..size.y {
             let spans: [_; SIDE] = std::array::from_fn(|row| {
                 let half = (radius * radius - ((y * 64 + row as i32) as f32 - center.y).powi(2)).max(0.0).sqrt();
                 [center.x - half, center.x + half].map(ceil)
             });
+            let [inner_start, inner_end] =
+                spans.iter().fold([0, i32::MAX], |[start, end], span| [start.max(span[0]), end.min(span[1])]);
             let mut inside = [0_u64; SIDE];
-            for (x, rows) in (0..).zip(tiles) {
+            for x in 0..size.x {
+                let rows = &mut flips.as_chunks_mut::<SIDE>().0[(x * size.y + y) as usize];
                 for (row, inside) in rows.iter_mut().zip(&mut inside) {
                     *row = [1, 2, 4, 8, 16, 32].into_iter().fold(*row, |bits, shift| bits ^ bits << shift) ^ *inside;
                     *inside = (*row >> 63).wrapping_neg();
                 }
                 let at = first + ivec2(x, y);
-                if rows.iter().any(|&row| row != 0)
-                    && !self.tiles.get(&at).is_some_and(|tile| Arc::ptr_eq(&tile.rows, &FULL))
-                {
+                let old = self.tiles.get(&at).map_or(&[0; SIDE], |tile| &*tile.rows);
+                if rows.iter().zip(old).fold(0, |news, (new, old)| news | new & !old) == 0 {
+                    continue;
+                }
+                if x * 64 < inner_start || x * 64 + 64 > inner_end {
                     rows.iter_mut()
                         .zip(spans)
                         .for_each(|(row, [start, end])| *row &= bits_between(start - x * 64, end - x * 64));
-                    self.add_rows(at, rows);
                 }
+                self.add_rows(at, rows);
             }
         }
     }

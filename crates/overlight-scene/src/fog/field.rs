@@ -62,7 +62,9 @@ impl Tracer {
     pub fn block(&mut self, from: Vec2, to: Vec2) {
         let (from, to) = if from.perp_dot(to) < 0.0 { (to, from) } else { (from, to) };
         let area = from.perp_dot(to);
-        if area <= 1e-9 * from.distance(to) * self.radius {
+        let (along, reach) = (to - from, self.radius * self.radius);
+        let is_beyond = from.length_squared().min(to.length_squared()) > reach && from.dot(along) * to.dot(along) > 0.0;
+        if is_beyond || area * area <= 1e-18 * along.length_squared() * reach {
             return;
         }
         for quarter in 0..4 {

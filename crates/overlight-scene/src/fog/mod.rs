@@ -54,7 +54,7 @@ impl Default for Fog {
             enabled: false,
             unexplored: Color::BLACK,
             drift: None,
-            dimming: Color::hex(0x747a8c),
+            dimming: Color::hex(0x888ea0),
             drain: 0.6,
             softness: 0.0,
             fade_seconds: 0.2,

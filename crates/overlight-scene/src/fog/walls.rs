@@ -174,10 +174,10 @@ impl Walls {
         ends.clear();
 
         for index in [&scene.still_blockers().0, restless] {
-            for (blocker, edge) in index.edges_in(area) {
+            index.edges_in(area).for_each(|(blocker, edge)| {
                 let is_own = blocker.rides.is_some_and(|rides| scene.root_of(rides) == carrier);
                 if !blocker.sight || is_own || z >= blocker.top || z < blocker.base && blocker.base > 0.0 {
-                    continue;
+                    return;
                 }
                 let buried = index.buried_edges(blocker);
                 if !blocker.closed || is_exit(&edge) && !buried.contains(&edge) {
@@ -186,7 +186,7 @@ impl Walls {
                 {
                     entries.push(from_eye(&edge));
                 }
-            }
+            });
         }
 
         let is_near =
@@ -217,8 +217,6 @@ impl Walls {
 
         entries.iter().for_each(|&[from, to]| tracer.block(from, to));
         tracer.recede(depth);
-        // The near ones first, so that fewer are put in only to be covered.
-        ends.sort_unstable_by_key(|[from, _]| from.length_squared().to_bits());
         ends.iter().for_each(|&[from, to]| tracer.block(from, to));
     }
 }
