@@ -63,7 +63,7 @@ fn records_match_their_shaders() {
     assert_layout!(module, "Cuts", CutsRecord: outline, cap, count, dither, openings);
     assert_layout!(module, "Opening", OpeningRecord: center_px, radius_px, overhang, feet, height, rise, front, girth, clear_px);
 
-    assert_layout!(module, "Fog", FogRecord: placing, unexplored, dimming, drain, drift_at, drift_per_px, drift_picture, probe);
+    assert_layout!(module, "Fog", FogRecord: placing, unexplored, dimming, drain, drift_at, drift_per_px, drift_picture, probe, inset);
     let module = &Shaders::new().compose(shaders::SIGHT, None, &[]).unwrap();
     assert_layout!(module, "Wedge", WedgeRecord: clip, from_eye, blockers);
     let module = &Shaders::new().compose(shaders::FOG_FADE, None, &[]).unwrap();

@@ -89,8 +89,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/canvas.md")]
+#[doc = include_str!("../../../docs/fog.md")]
 #[doc = include_str!("../../../docs/levels.md")]
 #[doc = include_str!("../../../docs/light.md")]
 #[doc = include_str!("../../../docs/materials.md")]
+#[doc = include_str!("../../../docs/models.md")]
 #[doc = include_str!("../../../docs/scenes.md")]
 struct Manual;

@@ -14,6 +14,7 @@ pub fn trials() -> Vec<Trial> {
         trial("render_crops_hides_and_stands_the_hero", render_crops_hides_and_stands_the_hero),
         trial("render_runs_the_clock_and_writes_gifs", render_runs_the_clock_and_writes_gifs),
         trial("a_torch_lights_the_level_up_to_its_blockers", a_torch_lights_the_level_up_to_its_blockers),
+        trial("an_eye_sees_up_to_the_blockers", an_eye_sees_up_to_the_blockers),
         trial("the_cutaway_opens_a_wall", the_cutaway_opens_a_wall),
         trial("a_voxel_file_takes_its_own_options", a_voxel_file_takes_its_own_options),
         trial("check_lists_layers_and_guesses", check_lists_layers_and_guesses),
@@ -82,6 +83,15 @@ fn a_torch_lights_the_level_up_to_its_blockers() {
     assert_eq!(blocked.get(4, 20), open.get(4, 20));
     let shadows = picture(&["--blockers", "walls:3", "--debug", "shadows"]);
     assert_eq!([shadows.get(56, 56), shadows.get(4, 20)], [Color::BLACK, Color::WHITE]);
+}
+
+fn an_eye_sees_up_to_the_blockers() {
+    let folder = level();
+    let picture =
+        |more: &[&str]| render(&folder.path().join("map.tmx"), &[&["--hero", "8,56", "--eye"], more].concat());
+    let (open, blocked) = (picture(&[]), picture(&["--blockers", "walls:3"]));
+    assert_eq!([open.get(56, 56), blocked.get(56, 56)], [Color::GREEN, Color::BLACK]);
+    assert_eq!([blocked.get(4, 20), blocked.get(40, 20)], [Color::GREEN, Color::BLUE]);
 }
 
 fn render_runs_the_clock_and_writes_gifs() {

@@ -18,6 +18,8 @@ struct Fog {
     drift_picture: u32,
     // How far to each side of itself a wall looks.
     probe: f32,
+    // How much further it looks behind itself, where a soft edge would leave it half there.
+    inset: f32,
 }
 
 @group(0) @binding(11) var<uniform> settings: Fog;
@@ -33,7 +35,7 @@ fn state_at(ground: vec2f) -> vec3f {
 fn state_of(ground: vec2f, outward: vec2f) -> vec3f {
     var state = state_at(ground + outward * settings.probe);
     if any(outward != vec2f()) && state.x < 1.0 {
-        state = max(state, state_at(ground - outward * settings.probe));
+        state = max(state, state_at(ground - outward * (settings.probe + settings.inset)));
     }
     return state;
 }

@@ -9,7 +9,6 @@ use super::{FogLook, FogMap, Secrets};
 use crate::{
     gpu::{Bindings, Context, Pass},
     light::LightCache,
-    pipelines::Description,
     present::PICTURE_FORMAT,
     shaders,
     shot::{Resources, Shot, ViewCache},
@@ -119,18 +118,12 @@ impl LocalMapCache {
             Some(FogLook::Debug) => &["LOCAL_MAP", "FOG", "FOG_DEBUG"],
         };
         let mut pass = Pass::onto(encoder, "local map", shot.picture, false);
-        pass.pipeline(pipelines.fixed(context, shaders::FOG_BACKDROP, defs, PICTURE_FORMAT, |module, context| {
-            let targets = &[Some(PICTURE_FORMAT.into())];
-            Description {
-                label: "local map",
-                module,
-                groups: &layouts.each_ref(),
-                targets,
-                depth_stencil: None,
-                samples: 1,
-            }
-            .build(context)
-        }));
+        pass.pipeline(pipelines.flat(
+            context,
+            (shaders::FOG_BACKDROP, defs),
+            &layouts.each_ref(),
+            (PICTURE_FORMAT, None),
+        ));
         let own = self.bindings.group(context, "local map", &layouts[2], &[(&scenery).into()]);
         [group, atlas, own].iter().enumerate().for_each(|(index, group)| pass.group(index, group));
         pass.draw("local map", 3);

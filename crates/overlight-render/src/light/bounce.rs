@@ -11,6 +11,7 @@ use super::{GroundMap, grid::Blockers};
 use crate::{
     gpu::{self, Attachment, Binding, Bindings, Context, GpuArray, Slot},
     pipelines::Pipelines,
+    shaders,
     view::View,
 };
 
@@ -104,7 +105,7 @@ impl BounceMaps {
         let source = self.source.view(context, "bounce source", source_of(map).size, BOUNCE_FORMAT, 1);
         let mut pass =
             encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("bounce"), timestamp_writes: None });
-        let mut coarser = source.clone();
+        let (mut coarser, layout) = (source.clone(), pipelines.layouts.bounce.clone());
         for (index, entry_point) in ENTRY_POINTS.into_iter().enumerate() {
             let output = self.output(context, map, index);
             let bound = [
@@ -114,12 +115,8 @@ impl BounceMaps {
                 (&coarser).into(),
                 (&output).into(),
             ];
-            pass.set_bind_group(
-                0,
-                &self.outputs[index].1.group(context, "bounce", &pipelines.layouts.bounce, &bound),
-                &[],
-            );
-            pass.set_pipeline(pipelines.bounce(context, entry_point));
+            pass.set_bind_group(0, &self.outputs[index].1.group(context, "bounce", &layout, &bound), &[]);
+            pass.set_pipeline(pipelines.compute(context, (shaders::BOUNCE, entry_point), &[&layout]));
             pass.dispatch_workgroups(output.texture().width() / 8, output.texture().height() / 8, 1);
             context.stats.state_changes += 2;
             coarser = output;

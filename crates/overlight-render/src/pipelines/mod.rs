@@ -61,13 +61,14 @@ pub struct Pipelines {
     pub layouts: Layouts,
     surfaces: FxHashMap<Key, wgpu::RenderPipeline>,
     fixed: FxHashMap<FixedKey, wgpu::RenderPipeline>,
-    bounce: FxHashMap<&'static str, wgpu::ComputePipeline>,
+    /// By their shaders' paths and their entry points.
+    computing: FxHashMap<[&'static str; 2], wgpu::ComputePipeline>,
 }
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Self {
-        let (surfaces, fixed, bounce) = Default::default();
-        Self { shaders: Shaders::new(), layouts: Layouts::new(device), surfaces, fixed, bounce }
+        let (surfaces, fixed, computing) = Default::default();
+        Self { shaders: Shaders::new(), layouts: Layouts::new(device), surfaces, fixed, computing }
     }
 
     pub fn sync(&mut self, context: &mut Context, scene: &Scene) {
@@ -113,12 +114,28 @@ impl Pipelines {
             .or_insert_with(|| build(&self.shaders.module(context, source, None, defs), context))
     }
 
-    pub fn bounce(&mut self, context: &mut Context, entry_point: &'static str) -> &wgpu::ComputePipeline {
-        self.bounce.entry(entry_point).or_insert_with(|| {
-            let (module, layout) = (
-                self.shaders.module(context, shaders::BOUNCE, None, &[]),
-                pipeline_layout(context, &[&self.layouts.bounce]),
-            );
+    /// One of those with a single target and no depth.
+    pub fn flat(
+        &mut self,
+        context: &mut Context,
+        (source, defs): (Source, &'static [&'static str]),
+        groups: &[&wgpu::BindGroupLayout],
+        (format, blend): (wgpu::TextureFormat, Option<wgpu::BlendState>),
+    ) -> &wgpu::RenderPipeline {
+        self.fixed(context, source, defs, format, |module, context| {
+            let targets = &[Some(wgpu::ColorTargetState { blend, ..format.into() })];
+            Description { label: source.path, module, groups, targets, depth_stencil: None, samples: 1 }.build(context)
+        })
+    }
+
+    pub fn compute(
+        &mut self,
+        context: &mut Context,
+        (source, entry_point): (Source, &'static str),
+        groups: &[&wgpu::BindGroupLayout],
+    ) -> &wgpu::ComputePipeline {
+        self.computing.entry([source.path, entry_point]).or_insert_with(|| {
+            let (module, layout) = (self.shaders.module(context, source, None, &[]), pipeline_layout(context, groups));
             context.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(entry_point),
                 layout: Some(&layout),

@@ -6,7 +6,7 @@ use wgpu::TextureFormat;
 
 use crate::{
     gpu::{self, Attachment, Binding, Bindings, Context, GpuArray, Pass, Slot},
-    pipelines::{Description, Pipelines},
+    pipelines::Pipelines,
     shaders,
 };
 
@@ -68,21 +68,8 @@ impl Post {
             |defs: &'static [&'static str], from: usize, (to, format): (&wgpu::TextureView, TextureFormat)| {
                 let blends = defs == ["UP"];
                 let mut pass = Pass::onto(encoder, "post", to, blends);
-                pass.pipeline(pipelines.fixed(context, shaders::POST, defs, format, |module, context| {
-                    let targets = [Some(wgpu::ColorTargetState {
-                        blend: blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                        ..format.into()
-                    })];
-                    Description {
-                        label: "post",
-                        module,
-                        groups: &[&layout],
-                        targets: &targets,
-                        depth_stencil: None,
-                        samples: 1,
-                    }
-                    .build(context)
-                }));
+                let blend = blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+                pass.pipeline(pipelines.flat(context, (shaders::POST, defs), &[&layout], (format, blend)));
                 let bound = [
                     (&views[0]).into(),
                     (&views[from]).into(),

@@ -5,7 +5,7 @@ use wgpu::TextureFormat;
 use crate::{
     Target,
     gpu::{self, Bindings, Context, Pass, Slot},
-    pipelines::{Description, Pipelines},
+    pipelines::Pipelines,
     shaders,
 };
 
@@ -36,14 +36,8 @@ pub fn present(
     let [corner, size] = target.area().map(|pair| pair.as_vec2());
     let mut pass = Pass::onto(encoder, "present", target.view, true);
     pass.raw().set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
-    pass.pipeline(pipelines.fixed(context, shaders::PRESENT, defs, format, |module, context| {
-        let targets = [Some(wgpu::ColorTargetState {
-            blend: over.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            ..format.into()
-        })];
-        Description { label: "present", module, groups: &[&layout], targets: &targets, depth_stencil: None, samples: 1 }
-            .build(context)
-    }));
+    let blend = over.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    pass.pipeline(pipelines.flat(context, (shaders::PRESENT, defs), &[&layout], (format, blend)));
     pass.group(0, &bindings.group(context, "present", &layout, &[picture.into()]));
     pass.draw("present", 3);
     pass.end(&mut context.stats);
