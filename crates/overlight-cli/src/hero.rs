@@ -66,6 +66,11 @@ impl Hero {
         }
     }
 
+    pub fn walk_to(&self, scene: &mut Scene, position: Vec3) {
+        let step = position - std::mem::replace(&mut scene[self.sprite].position, position);
+        self.gait.show(scene, self.sprite, step);
+    }
+
     /// Walks as the keys ask.
     pub fn steer(&self, scene: &mut Scene, frame: &Frame) {
         let direction = frame.arrows();

@@ -125,12 +125,16 @@ fn blockers(text: &str) -> Result<BlockerLayer, Infallible> {
     }))
 }
 
-pub const DEBUG_VIEWS: [(&str, DebugView); 5] = [
+pub const DEBUG_VIEWS: [(&str, DebugView); 9] = [
     ("normals", DebugView::Normals),
     ("depth", DebugView::Depth),
     ("lights", DebugView::Lights),
     ("shadows", DebugView::Shadows),
     ("fog", DebugView::Fog),
+    ("decals", DebugView::Decals),
+    ("push", DebugView::Push),
+    ("water", DebugView::Water),
+    ("fluid", DebugView::Fluid),
 ];
 
 fn debug_view() -> impl TypedValueParser<Value = DebugView> {

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::{Vec2, vec2};
+use glam::{Vec2, Vec3, vec2};
 use overlight_scene::{
-    Blocker, Color, Eye, InFog, Light, Lighting, Look, Rect, Scene, Sprite, Stance, Sun, Team,
+    Blocker, Color, Decal, Eye, InFog, Light, Lighting, Look, Rect, Scene, Sprite, Stance, Sun, Team, Water, blocker,
     level::{Layer, Object, Posture, Properties, Shape, StanceKind, Value},
 };
 
@@ -54,9 +54,22 @@ impl Settings<'_> {
         })
     }
 
-    pub fn posture(&self) -> Result<Posture, String> {
+    fn posture(&self) -> Result<Posture, String> {
         let stance = self.read("stance", "ground, upright, block or overhead", |value| value.as_str()?.parse().ok())?;
-        Ok(Posture { stance, height: self.length("height")?, cuttable: self.flag("cuttable")? })
+        Ok(Posture { stance, height: self.length("height")?, cuttable: self.flag("cuttable")?, ..Posture::default() })
+    }
+
+    fn water(&self, plain: Water) -> Result<Water, String> {
+        Ok(Water {
+            color: self.color("color")?.unwrap_or(plain.color),
+            clarity: self.length("clarity")?.unwrap_or(plain.clarity),
+            depth: self.length("depth")?.unwrap_or(plain.depth),
+            waves: self.length("waves")?.unwrap_or(plain.waves),
+            reflection: self.length("reflection")?.unwrap_or(plain.reflection),
+            foam: self.length("foam")?.unwrap_or(plain.foam),
+            flow: vec2(self.number("flow_x")?.unwrap_or(plain.flow.x), self.number("flow_y")?.unwrap_or(plain.flow.y)),
+            ..plain
+        })
     }
 }
 
@@ -65,6 +78,20 @@ pub(crate) fn editor_color(text: &str) -> Option<Color> {
     let digits = text.trim().trim_start_matches('#');
     let color: Color = digits.parse().ok()?;
     Some(if digits.len() == 8 { Color::rgba(color.g, color.b, color.a, color.r) } else { color })
+}
+
+/// The posture of a layer, a tile or a tile object. Tiles whose water is alike share it, and so have no shore between.
+pub(crate) fn posture(scene: &mut Scene, class: &str, properties: &Properties) -> Result<Posture, String> {
+    let settings = Settings(properties);
+    let mut posture = Posture { sway: settings.length("sway")?, ..settings.posture()? };
+    if class.eq_ignore_ascii_case("foliage") {
+        posture.sway.get_or_insert(1.0);
+    } else if class.eq_ignore_ascii_case("water") {
+        let water = settings.water(Water::default())?;
+        let known = scene.waters().find(|(_, known)| **known == water).map(|(id, _)| id);
+        posture.water = Some(known.unwrap_or_else(|| scene.add(water)));
+    }
+    Ok(posture)
 }
 
 /// Adds to the scene what an object's class asks for.
@@ -80,6 +107,14 @@ pub(crate) fn apply(scene: &mut Scene, layer: &Layer, object: &mut Object) -> Re
     } else if object.is("blocker") {
         let blocker = blocker(scene, layer, object)?;
         object.blocker = Some(scene.add(blocker));
+    } else if object.is("decal") {
+        add_decal(scene, layer, object)?;
+    } else if matches!(object.shape, Shape::Tile { .. }) {
+        // Its posture says the rest.
+    } else if object.is("water") || object.class.is_empty() && layer.posture.water.is_some() {
+        add_water(scene, layer, object)?;
+    } else if object.is("foliage") {
+        add_meadow(scene, layer, object)?;
     }
     Ok(())
 }
@@ -96,7 +131,10 @@ pub(crate) fn apply_to_map(scene: &mut Scene) -> Result<(), String> {
         Some(())
     };
     settings.read("sun", "true, false, a colour or an hour from 0 to 24", read_sun)?;
-    scene.lighting = Lighting { ambient: settings.color("ambient")?.or(lighting.ambient), ..lighting };
+    let (ambient, plain) = (settings.color("ambient")?, scene.level().grid.cell_size.y as f32);
+    let (metre, wind) = (settings.length("metre")?.filter(|&metre| metre > 0.0), settings.length("wind")?);
+    (scene.metre, scene.wind.strength) = (metre.unwrap_or(plain), wind.unwrap_or(scene.wind.strength));
+    scene.lighting = Lighting { ambient: ambient.or(lighting.ambient), ..lighting };
     Ok(())
 }
 
@@ -200,4 +238,64 @@ fn add_actor(scene: &mut Scene, layer: &Layer, object: &mut Object) -> Result<()
         scene.play(sprite, clip);
     }
     Ok(())
+}
+
+fn add_decal(scene: &mut Scene, layer: &Layer, object: &mut Object) -> Result<(), String> {
+    let Shape::Tile { tile, anchor } = object.shape else { return Err("a decal must be a tile object".into()) };
+    let (settings, grid) = (Settings(&object.properties), scene.level().grid);
+    let (is_baked, glow) = (settings.flag("baked")?.unwrap_or(true), settings.length("glow")?.unwrap_or(0.0));
+    let Some(kind) = scene.level().kind(tile).filter(|_| layer.visible && object.visible) else { return Ok(()) };
+    let (size, projection) = (scene.size_of(kind.look), grid.projection());
+    let picture_from_texel = object.picture_from_box(anchor) * kind.box_from_texel(tile, size, object.size, &grid);
+    let decal = Decal::new(kind.look).tint(layer.color().faded(object.opacity)).glow(glow).scenery();
+    let middle = object.position
+        + projection.unproject(layer.offset + picture_from_texel.transform_point2(size / 2.0)).truncate();
+    let mut decal = decal.at(middle.x, middle.y).reach(1.0);
+    decal.basis = projection.picture_from_ground().inverse() * picture_from_texel.matrix2;
+    match is_baked && matches!(kind.look, Look::Image(_)) {
+        true => scene.bake(decal),
+        false => object.decal = Some(scene.add(decal)),
+    }
+    Ok(())
+}
+
+/// The outline in the world of a shape that has an inside.
+fn area_of(scene: &Scene, layer: &Layer, object: &Object) -> Option<Vec<Vec2>> {
+    let projection = scene.level().grid.projection();
+    let edge = object.edge(projection).into_iter().map(|point| point + projection.unproject(layer.offset).truncate());
+    Some(edge.collect::<Vec<_>>()).filter(|edge| edge.len() > 2 && object.is_closed())
+}
+
+fn add_water(scene: &mut Scene, layer: &Layer, object: &mut Object) -> Result<(), String> {
+    let Some(outline) = area_of(scene, layer, object) else {
+        return if object.is("water") {
+            Err("water must be a tile, a rectangle, an ellipse or a polygon".into())
+        } else {
+            Ok(())
+        };
+    };
+    let plain = layer.posture.water.map_or_else(Water::default, |id| scene[id].clone());
+    let water = Settings(&object.properties).water(Water { triangles: Water::polygon(outline).triangles, ..plain })?;
+    object.posture.water = (layer.visible && object.visible).then(|| scene.add(water));
+    Ok(())
+}
+
+/// Strews a shape with the level's foliage tiles.
+fn add_meadow(scene: &mut Scene, layer: &Layer, object: &Object) -> Result<(), String> {
+    let outline =
+        area_of(scene, layer, object).ok_or("foliage must be a tile, a rectangle, an ellipse or a polygon")?;
+    let tufts = scene.level().kinds.iter().filter(|kind| kind.class.eq_ignore_ascii_case("foliage"));
+    let tufts: Vec<_> = tufts
+        .map(|kind| Sprite::foliage(scene.image_of(kind.look, 0.0)).sway(kind.posture.sway.unwrap_or(1.0)))
+        .collect();
+    let first =
+        tufts.first().ok_or("it is strewn with the tiles whose class is `foliage`, but no tile has that class")?;
+    let spacing = Settings(&object.properties).length("spacing")?.filter(|&spacing| spacing > 0.0);
+    let (spacing, bounds) =
+        (spacing.unwrap_or(scene.size_of(first.image.into()).x / 2.0), Rect::around(outline.iter().copied()));
+    let plant = |at: Vec3, roll: u32| {
+        (layer.visible && object.visible && blocker::encloses(&outline, at.truncate()))
+            .then(|| tufts[roll as usize % tufts.len()].clone().at(at.x.round(), at.y.round()))
+    };
+    scene.scatter(bounds, spacing, plant).map(drop).map_err(|error| error.to_string())
 }

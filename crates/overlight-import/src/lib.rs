@@ -56,12 +56,12 @@ pub fn import(source: &dyn Source, path: impl AsRef<Path>) -> Result<Imported, L
             let (file, mut scene) = (vox::VoxFile::read(source, path)?, Scene::new());
             let voxels = scene.add(file.whole()?);
             scene.add(Model::new(voxels));
-            return Ok(in_daylight(scene, file.notes));
+            return Ok(in_daylight(scene, 6.0, file.notes));
         }
         "gltf" | "glb" => {
             let mut scene = Scene::new();
             let notes = gltf::models(&mut scene, source, path)?;
-            return Ok(in_daylight(scene, notes));
+            return Ok(in_daylight(scene, 1.0, notes));
         }
         _ => {
             let cause = "this is not a kind of file that overlight opens; give a Tiled map (.tmx, .tmj, .json), a \
@@ -78,7 +78,8 @@ pub fn import(source: &dyn Source, path: impl AsRef<Path>) -> Result<Imported, L
 }
 
 /// Seen from the front right, under a sun from the front left.
-fn in_daylight(mut scene: Scene, notes: Vec<String>) -> Imported {
+fn in_daylight(mut scene: Scene, metre: f32, notes: Vec<String>) -> Imported {
+    scene.metre = metre;
     let (bounds, orbit) = (scene.bounds_of_models(), Orbit::orthographic(-0.6, 0.62));
     scene.lighting.sun = Some(Sun { direction: -1.0, intensity: 0.75, ..Sun::default() });
     scene.lighting.ambient = Some(overlight_scene::Color::hex(0xb0b6c8));

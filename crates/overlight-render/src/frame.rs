@@ -1,25 +1,28 @@
 //! The passes of one frame, from top to bottom.
 
 use glam::UVec2;
+use overlight_scene::Filter;
 use wgpu::{LoadOp, Operations, StoreOp};
 
 use crate::{
-    art::{Mix, Run},
+    art::{Mix, Program, Run},
     call::{Call, back_to_front},
     canvas::CanvasRuns,
     fog::FogLook,
     gpu::{Attachment, Context, Pass},
+    ground::GroundCache,
     level::LevelCache,
     light::{BOUNCE_FORMAT, LampMaps, LightCache, LightPasses},
     model::{Draw, ModelDraws},
     pipelines::{
         Description, Features,
-        Geometry::{self, Level, Models, Screen, Sprites, Strokes},
-        Key, Pipelines, Step,
+        Geometry::{self, Level, Models, Screen, Sprites, Strokes, Water},
+        Key, Pipelines, Recorder, Step,
     },
     shaders,
     silhouette::Marks,
     sprites::Batches,
+    water::{self, WaterInView},
 };
 
 /// The textures that a view draws into. Each is made when a frame first needs it.
@@ -35,7 +38,7 @@ pub struct Groups {
     pub view: wgpu::BindGroup,
     pub atlas: wgpu::BindGroup,
     /// The group and the indices of each [`Geometry`] that is in use, in their order. Voxels come before meshes.
-    pub geometries: [Option<(wgpu::BindGroup, wgpu::Buffer)>; 6],
+    pub geometries: [Option<(wgpu::BindGroup, wgpu::Buffer)>; 7],
     pub mesh_vertices: Option<wgpu::Buffer>,
 }
 
@@ -46,6 +49,8 @@ pub struct Contents<'a> {
     pub sprites: &'a Batches,
     pub canvas: &'a CanvasRuns,
     pub models: &'a ModelDraws,
+    /// With the filter that sets its look.
+    pub water: Option<(&'a WaterInView, Filter)>,
     /// The pixels that hold every sprite, model and stroke, or `None` if there are none in view.
     pub pixels: Option<[UVec2; 2]>,
     /// Those that hold every open cutaway.
@@ -92,17 +97,65 @@ enum Depth {
 
 /// Those that stand for something solid, each once, as if all were blended.
 fn bodies<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<Run> {
-    as_blended(runs.into_iter().filter(|run| matches!(run.mix, Mix::Replace | Mix::Cutout | Mix::Over)))
+    mixed_as(Mix::Over, runs.into_iter().filter(|run| matches!(run.mix, Mix::Replace | Mix::Cutout | Mix::Over)))
 }
 
 /// For steps that treat all art alike, which lets some runs merge.
-fn as_blended<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<Run> {
+fn mixed_as<'a>(mix: Mix, runs: impl IntoIterator<Item = &'a Run>) -> Vec<Run> {
     let mut merged = Vec::new();
-    runs.into_iter().for_each(|run| Run { mix: Mix::Over, ..run.clone() }.append_to(&mut merged));
+    runs.into_iter().for_each(|run| Run { mix, ..run.clone() }.append_to(&mut merged));
     merged
 }
 
+fn run_of((water, filter): (&WaterInView, Filter)) -> [Run; 1] {
+    [Run { program: Program { shader: None, filter }, mix: Mix::Replace, indices: 0..6 * water.quads }]
+}
+
 impl Frame<'_> {
+    /// The maps that decals, foliage, water and mist are read from.
+    pub fn ground(&mut self, ground: &mut GroundCache, passes: &LightPasses, contents: Contents<'_>) {
+        if let Some((water, group)) = contents.water.zip(passes.water_mask.as_ref())
+            && let Some((_, mask)) = &water.0.mask
+        {
+            let picture = self.picture.clone();
+            (self.picture, self.groups.view) =
+                (Picture { view: mask.clone(), format: water::MASK_FORMAT, samples: 1 }, group.clone());
+            let mut pass = Pass::onto(self.encoder, "water mask", mask, false);
+            if !contents.level.waters.is_empty() {
+                self.draw(&mut pass, Step::WaterMask, Level, &mixed_as(Mix::Cutout, &bodies(&contents.level.paint)));
+            }
+            self.draw(&mut pass, Step::WaterMask, Water, &run_of(water));
+            pass.end(&mut self.context.stats);
+            (self.picture, self.groups.view) = (picture, passes.group.clone());
+        }
+        let Self { context, pipelines, encoder, groups, .. } = self;
+        ground.draw(&mut Recorder { context, pipelines, encoder }, &groups.atlas);
+    }
+
+    /// The pictures of the water's bed, and of what it mirrors.
+    fn for_water(&mut self, water: &WaterInView, Contents { level, sprites, models, .. }: Contents<'_>) {
+        let ([bed, mirrored, depth], picture) = (&water.pictures, self.picture.clone());
+        for (step, view) in
+            [(Step::Bed, bed), (Step::Reflection, mirrored)].into_iter().take(1 + usize::from(water.mirrors))
+        {
+            self.picture = Picture { view: view.clone(), format: water::PICTURE_FORMAT, samples: 1 };
+            let mut pass = Pass::onto_both(self.encoder, step.name(Level), view, depth);
+            pass.scissor(Some(water.pixels));
+            self.draw(&mut pass, step, Level, if step == Step::Bed { &level.paint } else { &level.cover });
+            self.draw(&mut pass, step, Sprites, &sprites.actors);
+            self.draw(&mut pass, step, Sprites, &sprites.solids);
+            self.draw_models(&mut pass, step, if step == Step::Bed { &models.bed } else { &models.mirrored });
+            match step {
+                // The bed's alpha tells depth, so what stands in it cannot blend.
+                Step::Bed => self.draw(&mut pass, step, Sprites, &mixed_as(Mix::Core, &bodies(&sprites.blended))),
+                _ => self.draw(&mut pass, step, Level, &level.veil),
+            }
+            self.draw(&mut pass, step, Sprites, &sprites.blended);
+            pass.end(&mut self.context.stats);
+        }
+        self.picture = picture;
+    }
+
     /// The maps that light is read from.
     pub fn light(&mut self, light: &mut LightCache, passes: &LightPasses, contents: Contents<'_>) {
         let Contents { level, sprites, models, .. } = contents;
@@ -112,7 +165,7 @@ impl Frame<'_> {
         if let Some((map, sun)) = passes.sun.as_ref().zip(light.sun.as_mut()) {
             let mut pass = Pass::onto_depth(self.encoder, "sun", &map.texture, false);
             self.groups.view = map.group.clone();
-            self.draw(&mut pass, Step::SunCasters, Level, &as_blended(&level.cover));
+            self.draw(&mut pass, Step::SunCasters, Level, &mixed_as(Mix::Over, &level.cover));
             self.draw(&mut pass, Step::SunCasters, Sprites, &bodies(all_sprites()));
             self.draw_models(&mut pass, Step::SunCasters, &models.sun);
             sun.draw_blockers(self.context, self.pipelines, &mut pass);
@@ -148,8 +201,11 @@ impl Frame<'_> {
     }
 
     pub fn world(&mut self, contents: Contents<'_>) {
-        let Contents { level, sprites, canvas, models: ModelDraws { picture: models, .. }, pixels, cut_pixels } =
+        let Contents { level, sprites, canvas, models: ModelDraws { picture: models, .. }, water, pixels, cut_pixels } =
             contents;
+        if let Some((water, _)) = water {
+            self.for_water(water, contents);
+        }
         if self.features.fog == Some(FogLook::Drifting) {
             self.drift();
         }
@@ -186,7 +242,12 @@ impl Frame<'_> {
             for (layer, step) in [Step::NearestMarks, Step::NextMarks].into_iter().enumerate() {
                 let mut pass =
                     self.begin("marks", Extras { depth: Some(Depth::Own), marks_layer: Some(layer), is_last: false });
-                self.draw(&mut pass, step, Sprites, &as_blended(sprites.actors.iter().chain(&sprites.soft_actors)));
+                self.draw(
+                    &mut pass,
+                    step,
+                    Sprites,
+                    &mixed_as(Mix::Over, sprites.actors.iter().chain(&sprites.soft_actors)),
+                );
                 let actors = models.actors.iter().chain(&models.soft_actors);
                 self.draw_models(
                     &mut pass,
@@ -210,6 +271,9 @@ impl Frame<'_> {
         self.draw(&mut pass, Step::Surfaces, Sprites, &sprites.solids);
         self.draw(&mut pass, Step::Surfaces, Strokes, &canvas.in_order);
         self.draw_models(&mut pass, Step::Surfaces, &models.solids);
+        if let Some(water) = water {
+            self.draw(&mut pass, Step::Surfaces, Water, &run_of(water));
+        }
         if cut_pixels.is_some() {
             pass.scissor(cut_pixels);
             self.draw_models(&mut pass, Step::Caps, &models.caps);
@@ -222,8 +286,13 @@ impl Frame<'_> {
         self.call(&mut pass, Step::Surfaces, &back_to_front(sprites, canvas, &models.blended));
         // Its soft texels are blended once more, over just the pixels where a sprite was drawn behind them.
         if veil {
-            self.draw(&mut pass, Step::Presence, Sprites, &as_blended(&sprites.blended));
-            self.draw(&mut pass, Step::Presence, Strokes, &as_blended(canvas.sorted.iter().map(|(_, run)| run)));
+            self.draw(&mut pass, Step::Presence, Sprites, &mixed_as(Mix::Over, &sprites.blended));
+            self.draw(
+                &mut pass,
+                Step::Presence,
+                Strokes,
+                &mixed_as(Mix::Over, canvas.sorted.iter().map(|(_, run)| run)),
+            );
             self.draw(&mut pass, Step::Veil, Level, &level.veil);
         }
         pass.end(&mut self.context.stats);
@@ -331,6 +400,7 @@ impl Frame<'_> {
                 Sprites => 1,
                 Strokes => 2,
                 Screen => 3,
+                Water => 6,
                 Models(make) => 5 - usize::from(make.is_voxels),
             };
             let Some((group, indices)) = &self.groups.geometries[buffers] else { continue };

@@ -1,7 +1,10 @@
 //! Keeps the level's art near a view on the GPU. While the view stays in that area, a level costs the CPU nothing.
 
 use glam::Vec2;
-use overlight_scene::{Blend, Color, Rect, Revision, Technique, level::Layer};
+use overlight_scene::{
+    Blend, Color, Rect, Revision, Role, Technique, WaterId,
+    level::{Layer, LayerArt},
+};
 
 use crate::{
     RenderError,
@@ -30,6 +33,10 @@ pub struct LevelCache {
     pub veil: Vec<Run>,
     /// How far the highest texel is above its ground.
     pub tallest: f32,
+    /// The waters that its tiles name, by their numbers, each with the area of picture space that holds those tiles.
+    pub waters: Vec<(WaterId, Rect)>,
+    /// How often its art has been gathered.
+    pub gatherings: u64,
     /// For each visible layer, its parallax and the area that was gathered.
     areas: Vec<(Vec2, Rect)>,
     inputs: Option<Inputs>,
@@ -48,6 +55,8 @@ impl LevelCache {
             cover: Vec::new(),
             veil: Vec::new(),
             tallest: 0.0,
+            waters: Vec::new(),
+            gatherings: 0,
             areas: Vec::new(),
             inputs: None,
         }
@@ -73,6 +82,8 @@ impl LevelCache {
         let most = (QuadIndices::most(encoder.context) / 4).min(GpuArray::<StyleRecord>::most(encoder.context));
         let (mut pieces, mut places, mut piece_of_place) = (Vec::new(), Vec::new(), Vec::new());
         self.areas.clear();
+        self.waters.clear();
+        self.gatherings += 1;
         self.tallest = 0.0;
         for (index, layer) in
             scene.level().layers.iter().enumerate().filter(|(_, layer)| layer.visible && layer.opacity > 0.0)
@@ -98,6 +109,7 @@ impl LevelCache {
                 }
                 encoded
             }));
+            self.mark_water(&art, &mut pieces[first..]);
             places.extend(
                 art.placed.iter().map(|placed| PlaceRecord::new(placed.anchor, (first + placed.piece) as u32, 0)),
             );
@@ -126,6 +138,20 @@ impl LevelCache {
         self.buffers.styles.assign(&pieces.iter().map(|piece| piece.record).collect::<Vec<_>>());
         self.buffers.places.assign(&places);
         self.buffers.set_quads(&quads);
+    }
+
+    fn mark_water(&mut self, art: &LayerArt, pieces: &mut [Encoded]) {
+        for placed in &art.placed {
+            let (Role::Bed(id), piece) = (art.pieces[placed.piece].art.role, &mut pieces[placed.piece]) else {
+                continue;
+            };
+            let index = self.waters.iter().position(|water| water.0 == id).unwrap_or_else(|| {
+                self.waters.push((id, Rect::NOTHING));
+                self.waters.len() - 1
+            });
+            self.waters[index].1 = self.waters[index].1.union(piece.shape.bounds.moved(placed.anchor.truncate()));
+            piece.record.set_water(u8::try_from(index + 1).unwrap_or(0));
+        }
     }
 }
 

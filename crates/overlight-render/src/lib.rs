@@ -7,11 +7,14 @@ mod atlas;
 mod call;
 mod canvas;
 mod cutaway;
+mod decal;
 mod error;
+mod fluid;
 mod fog;
 mod frame;
 mod frustum;
 mod gpu;
+mod ground;
 mod headless;
 mod level;
 mod light;
@@ -30,6 +33,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod view;
+mod water;
 
 pub use wgpu;
 

@@ -30,6 +30,11 @@ pub const BOUNCE: Source = source!("light/bounce.wgsl");
 pub const SIGHT: Source = source!("fog/sight.wgsl");
 pub const FOG_FADE: Source = source!("fog/fade.wgsl");
 pub const FOG_BACKDROP: Source = source!("fog/backdrop.wgsl");
+pub const STAMP: Source = source!("ground/stamp.wgsl");
+pub const BAKE: Source = source!("decal/bake.wgsl");
+pub const WATER: Source = source!("water/water.wgsl");
+pub const SHORE: Source = source!("water/shore.wgsl");
+pub const FLUID: Source = source!("fluid/fluid.wgsl");
 pub const POST: Source = source!("post/post.wgsl");
 pub const PRESENT: Source = source!("present/present.wgsl");
 const PLAIN: Source = source!("material/plain.wgsl");
@@ -37,9 +42,13 @@ const PLAIN: Source = source!("material/plain.wgsl");
 /// The name under which the surface function is imported.
 const TECHNIQUE: &str = "overlight::technique";
 
+/// With any of these, a fragment must know where in the world it is.
+const NEED_WORLD: [&str; 8] = ["LIT", "CUT", "FOG", "DECALS", "DYES", "GROUND_DEBUG", "STEP_BED", "STEP_REFLECTION"];
+
 /// Each after those that it imports.
 const MODULES: &[Source] = &[
     source!("view.wgsl"),
+    source!("noise.wgsl"),
     source!("light/color.wgsl"),
     source!("atlas/atlas.wgsl"),
     source!("material/surface.wgsl"),
@@ -50,6 +59,10 @@ const MODULES: &[Source] = &[
     source!("light/light.wgsl"),
     source!("cutaway/cutaway.wgsl"),
     source!("fog/fog.wgsl"),
+    source!("ground/ground.wgsl"),
+    source!("decal/splat.wgsl"),
+    source!("decal/decal.wgsl"),
+    source!("water/body.wgsl"),
     source!("silhouette/silhouette.wgsl"),
     source!("material/shade.wgsl"),
     source!("art/place.wgsl"),
@@ -160,7 +173,7 @@ impl Shaders {
         }
         let implied = [
             (technique.is_some(), "CUSTOM"),
-            (technique.is_some() || ["LIT", "CUT", "FOG"].iter().any(|def| defs.contains(def)), "NEEDS_WORLD"),
+            (technique.is_some() || NEED_WORLD.iter().any(|def| defs.contains(def)), "NEEDS_WORLD"),
             (technique.is_some() || defs.contains(&"TEXTURED"), "NEEDS_UV"),
             (defines("displace"), "DISPLACE"),
         ];

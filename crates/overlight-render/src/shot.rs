@@ -1,7 +1,7 @@
 //! One view of a scene into one picture: brings that view's caches up to date, and records its frame.
 
 use glam::{DVec4, UVec2};
-use overlight_scene::{Bounds, Camera, Color, Scene, canvas::Canvas};
+use overlight_scene::{Bounds, Camera, Color, Filter, Scene, canvas::Canvas};
 
 use crate::{
     art::{Encoder, QuadIndices},
@@ -11,8 +11,9 @@ use crate::{
     fog::{FogLook, FogMap, Secrets},
     frame::{Attachments, Contents, Frame, Groups, Picture},
     gpu::{Attachment, Binding, Bindings, Context},
+    ground::{GroundCache, GroundFeatures},
     level::LevelCache,
-    light::{LightCache, LightFeatures, LightPasses},
+    light::{LightCache, LightFeatures, LightPasses, OtherBindings},
     material::Materials,
     model::{ModelCache, ModelDraws, Stock},
     pipelines::{Features, Pipelines},
@@ -66,7 +67,12 @@ impl Resources {
     pub fn sync(&mut self, scene: &Scene) {
         self.pipelines.sync(&mut self.context, scene);
         self.materials.sync(&mut self.context, scene);
-        self.atlas.sync(scene, self.materials.needs_mips || Stock::needs_mips(scene));
+        self.atlas.sync(
+            scene,
+            self.materials.needs_mips
+                || scene.decals().any(|(_, decal)| decal.filter > Some(Filter::Nearest))
+                || Stock::needs_mips(scene),
+        );
         if !scene.models().is_empty() && self.stock.is_none() {
             self.stock = Some(Stock::new(&mut self.context));
         }
@@ -95,6 +101,7 @@ pub struct ViewCache {
     models: Option<ModelCache>,
     cuts: Cuts,
     fog: Option<FogMap>,
+    ground: Option<GroundCache>,
     /// In the world, and on the screen. Each is made on first use.
     canvases: [Option<CanvasCache>; 2],
     post: Option<Post>,
@@ -112,6 +119,7 @@ impl ViewCache {
             models: None,
             cuts: Cuts::default(),
             fog: None,
+            ground: None,
             canvases: Default::default(),
             post: None,
             attachments: Attachments::default(),
@@ -143,7 +151,10 @@ impl ViewCache {
         let shows_world = shot.shows_world && view.is_sound();
         let is_plain = matches!(secrets, Secrets::AllThatMoves);
         let mut light = if shows_world && !is_plain { LightFeatures::of(scene) } else { LightFeatures::default() };
-        let view = &View { light_reach: LightCache::reach(scene, &view, light), ..view };
+        let ground = if shows_world { GroundFeatures::of(scene, secrets) } else { GroundFeatures::default() };
+        // What stands above the view may be mirrored in it.
+        let mirrored = if ground.water { (4.0 * scene.sound_metre()).min(256.0 / view.framing.zoom) } else { 0.0 };
+        let view = &View { light_reach: LightCache::reach(scene, &view, light).max(mirrored), ..view };
         let shown = [(shows_world && !is_plain).then(|| scene.canvas()), shot.screen]
             .map(|canvas| canvas.filter(|canvas| !canvas.strokes().is_empty()));
 
@@ -159,10 +170,18 @@ impl ViewCache {
             self.sprites.sync(&mut art, view, meets_strokes || stock.is_some());
             self.cuts.sync(&mut art, shot.camera, view);
         }
-        let (maps, coats) = (art.atlas.maps, stock.as_ref().map(|stock| stock.needs).unwrap_or_default());
-        (light.relief, light.glow) = (maps.relief, maps.glow || coats.glow);
-        light.gloss = maps.highlights || art.materials.has_gloss || coats.gloss;
         let tallest = self.level.tallest.max(self.sprites.tallest());
+        // Reading the art may have shown that some of it sways.
+        let ground = if shows_world { GroundFeatures::of(scene, secrets) } else { ground };
+        self.ground = (ground != GroundFeatures::default())
+            .then(|| self.ground.take().unwrap_or_else(|| GroundCache::new(art.context)));
+        self.ground.iter_mut().for_each(|cache| cache.sync(&mut art, (view, tallest), &self.level, ground));
+        let water = self.ground.as_ref().and_then(|ground| ground.water.as_ref()?.in_view.clone());
+        let decals_glow =
+            self.ground.as_ref().and_then(|ground| ground.decals.as_ref()).is_some_and(|decals| decals.glows);
+        let (maps, coats) = (art.atlas.maps, stock.as_ref().map(|stock| stock.needs).unwrap_or_default());
+        (light.relief, light.glow) = (maps.relief, maps.glow || coats.glow || decals_glow);
+        light.gloss = maps.highlights || art.materials.has_gloss || coats.gloss;
         self.light.sync(&mut art, encoder, view, (light, tallest));
         let models = self
             .models
@@ -170,7 +189,7 @@ impl ViewCache {
             .zip(stock)
             .filter(|_| shows_world)
             .map_or_else(ModelDraws::default, |(models, stock)| {
-                models.list(&mut art, stock, (view, &self.cuts), &mut self.light)
+                models.list(&mut art, stock, (view, &self.cuts), &mut self.light, water.as_ref())
             });
         let look = FogLook::of(scene, secrets).filter(|_| shows_world);
         self.fog = look.map(|_| self.fog.take().unwrap_or_else(|| FogMap::new(context)));
@@ -215,18 +234,28 @@ impl ViewCache {
                 veil: !self.level.veil.is_empty() && !view.orbits(),
                 cutaway: !shot.camera.cutaways.is_empty(),
                 fog: look,
+                ground,
                 orbits: view.orbits(),
                 is_deep: view.is_deep,
             },
             background,
         };
         if shows_world {
-            let pixels = match in_world.is_empty() && models.picture.is_empty() && !view.orbits() {
+            let pixels = match in_world.is_empty() && models.picture.is_empty() && !view.orbits() && water.is_none() {
                 true => view.pixels_of(self.sprites.bounds(view)).filter(|_| !batches.is_empty()),
                 false => Some([UVec2::ZERO, view.size]),
             };
             let (level, cut_pixels) = (&self.level, self.cuts.pixels(view));
-            let contents = Contents { level, sprites: batches, canvas: in_world, models: &models, pixels, cut_pixels };
+            let contents = Contents {
+                level,
+                sprites: batches,
+                canvas: in_world,
+                models: &models,
+                water: water.as_ref().map(|water| (water, scene.filter)),
+                pixels,
+                cut_pixels,
+            };
+            self.ground.iter_mut().for_each(|ground| frame.ground(ground, &light_passes, contents));
             frame.light(&mut self.light, &light_passes, contents);
             frame.world(contents);
         }
@@ -254,9 +283,15 @@ impl ViewCache {
         let atlas = resources.upload(scene, encoder);
         let (context, layouts) = (&mut resources.context, &resources.pipelines.layouts);
         let cuts = self.cuts.upload(context, encoder);
-        let light = self.light.upload(context, encoder, &layouts.view, view, (cuts, fog));
+        let ground = self.ground.as_mut().map(|ground| ground.upload(context, encoder)).unwrap_or_default();
+        let water = self.ground.as_mut().and_then(|ground| ground.water.as_mut());
+        let in_view = water.as_ref().and_then(|water| water.in_view.as_ref());
+        let (water_mask, water_quads) =
+            (in_view.and_then(|water| Some(water.mask.as_ref()?.0)), in_view.map_or(0, |water| water.quads as usize));
+        let light =
+            self.light.upload(context, encoder, &layouts.view, view, OtherBindings { cuts, fog, ground, water_mask });
         let quads = self.level.buffers.quad_count().max(self.sprites.buffers().quad_count());
-        let quads = quads.max(self.models.as_ref().map_or(0, ModelCache::quad_count));
+        let quads = quads.max(self.models.as_ref().map_or(0, ModelCache::quad_count)).max(water_quads);
         let quad_indices = resources.quad_indices.buffer(context, encoder, quads);
         let [level, sprites] = [&mut self.level.buffers, self.sprites.buffers()]
             .map(|art| Some((art.upload(context, encoder, &layouts.art), quad_indices.clone())));
@@ -267,8 +302,10 @@ impl ViewCache {
         let mesh_buffers =
             resources.stock.as_ref().map(|stock| (stock.indices.buffer().clone(), stock.vertices.buffer().clone()));
         let (mesh_indices, mesh_vertices) = mesh_buffers.unzip();
+        let water =
+            water.and_then(|water| water.upload(context, encoder, &layouts.water[0])).zip(Some(quad_indices.clone()));
         let geometries =
-            [level, sprites, strokes, screen, group.clone().zip(Some(quad_indices)), group.zip(mesh_indices)];
+            [level, sprites, strokes, screen, group.clone().zip(Some(quad_indices)), group.zip(mesh_indices), water];
         (Groups { view: light.group.clone(), atlas, geometries, mesh_vertices }, light)
     }
 }

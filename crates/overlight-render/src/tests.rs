@@ -9,12 +9,16 @@ use crate::{
     atlas::PictureRecord,
     canvas::{SettingRecord, StrokeRecord},
     cutaway::{CutsRecord, OpeningRecord},
+    decal::{DecalRecord, PieceRecord},
+    fluid::FluidRecord,
     fog::{FadeRecord, FogRecord, WedgeRecord},
+    ground::{GroundRecord, StampRecord},
     light::{CasterRecord, LightRecord, LightingRecord},
     material::MaterialRecord,
     model::{CoatRecord, Entry, InstanceRecord},
     shaders::{self, Shaders},
     view::ViewRecord,
+    water::BodyRecord,
 };
 
 fn wgsl_layout(module: &naga::Module, name: &str) -> (Vec<(String, usize)>, usize) {
@@ -57,7 +61,7 @@ fn records_match_their_shaders() {
 
     let module = &Shaders::new().compose(shaders::MODEL, None, &["CUT", "NEEDS_PLANE", "FOG"]).unwrap();
     assert_layout!(module, "Instance", InstanceRecord: rows, params, mark, tint, flags, material, first_joint, first_coat,
-        relief);
+        relief, foot, give);
     assert_layout!(module, "Entry", Entry: instance, item, lamp);
     assert_layout!(module, "Coat", CoatRecord: color, glow, picture, flags);
     assert_layout!(module, "Cuts", CutsRecord: outline, cap, count, dither, openings);
@@ -68,6 +72,19 @@ fn records_match_their_shaders() {
     assert_layout!(module, "Wedge", WedgeRecord: clip, from_eye, blockers);
     let module = &Shaders::new().compose(shaders::FOG_FADE, None, &[]).unwrap();
     assert_layout!(module, "Fade", FadeRecord: before, explored_axes, explored_corner, explored_size, step, sharpness);
+
+    let module = &Shaders::new().compose(shaders::ART, None, &["DECALS", "ON_GROUND"]).unwrap();
+    assert_layout!(module, "Ground", GroundRecord: push_placing, water_placing, fluid_placing, gusts, card_axes,
+        dye_colors, in_air, in_water, mist_tops, mist_heights, wind, decal_corner, decal_grid, decal_cells_per_unit,
+        metre, water_plane);
+    assert_layout!(module, "Decal", DecalRecord: rows, normal, texels_per_unit, picture, tint, flags);
+    let module = &Shaders::new().compose(shaders::BAKE, None, &[]).unwrap();
+    assert_layout!(module, "Piece", PieceRecord: area, axes, offset, corner, picture, tint, flags, plane, footprint);
+    let module = &Shaders::new().compose(shaders::STAMP, None, &[]).unwrap();
+    assert_layout!(module, "Stamp", StampRecord: axes, start, along, values, ages, radius, is_blast);
+    let module = &Shaders::new().compose(shaders::FLUID, None, &[]).unwrap();
+    assert_layout!(module, "Fluid", FluidRecord: before, water, kept, inflow, is_in_water, wisps, eddies, wind, pace);
+    assert_layout!(module, "Body", BodyRecord: color, clarity, drifts, flow, height, depth, waves, reflection, foam);
 
     let module = &Shaders::new().compose(shaders::CANVAS, None, &[]).unwrap();
     assert_layout!(module, "Setting", SettingRecord: basis, clip, params, anchor, zone, offset, needs_sight);

@@ -158,6 +158,11 @@ impl View {
         }
     }
 
+    /// The same under any camera. A 3D one has only the whole view to go by.
+    pub fn area_of_ground(&self, area: Rect, tallest: f32) -> Rect {
+        self.ground.map_or_else(|| self.picture_under(area, tallest), |ground| self.picture_of(ground))
+    }
+
     pub fn orbits(&self) -> bool {
         self.framing.viewpoint.orbits
     }

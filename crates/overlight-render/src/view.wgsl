@@ -64,6 +64,8 @@ const OVERHEAD_ZONE: f32 = 7864320.0;
 
 // Sheets lie this far under their height, which leaves room for their ranks below whatever stands on them.
 const SHEET_SINK_STEPS: f32 = 1024.0;
+// As in `frustum.rs`.
+const MODEL_SINK_STEPS: f32 = 1024.0 + 32.0;
 
 const ZONE_FLOOR: u32 = 0u;
 const ZONE_SHEET: u32 = 1u;

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Mat2, Vec2, vec2};
 
-use crate::{Clip, ClipId, Color, ImageId, Projection, Scene, Stance, Style};
+use crate::{Clip, ClipId, Color, ImageId, Projection, Scene, Stance, Style, WaterId};
 
 /// What a piece of art shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -122,6 +122,19 @@ pub struct Art {
     pub is_cuttable: bool,
     /// Whether the fog of war leaves its colours alone.
     pub is_never_dimmed: bool,
+    /// What the ground does to it.
+    pub role: Role,
+}
+
+/// What a piece of art is to the ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// It takes decals, and if it stands it sways by this much, from 0 to 1.
+    Scenery(f32),
+    /// It sinks into water by at most this many world units.
+    Actor(f32),
+    /// It is the bed of some water.
+    Bed(WaterId),
 }
 
 /// What standing art is taken for where light falls on it.
@@ -160,12 +173,15 @@ impl Style {
             _ if size.x > 1.5 * size.y => Body::Card,
             _ => Body::Round,
         };
+        let role =
+            if self.is_actor() { Role::Actor(0.3 * size.y) } else { Role::Scenery(scene.ground.foliage.of(self.sway)) };
         let art = move |image, picture_from_anchor: Affine2, anchor: Vec2, tint| Art {
             look: Look::Image(image),
             picture_from_texel: picture_from_anchor * Affine2::from_translation(-anchor * size_of(image)),
             tint,
             form,
             body,
+            role,
             casts_shadow: self.casts_shadow,
             is_never_dimmed: self.in_fog.settled(self.is_actor()).is_never_dimmed(),
             is_cuttable: self.cuttable && !self.is_actor(),

@@ -49,6 +49,8 @@ pub enum SceneError {
         "the area is not finite, or is more than {most} units across; explore it in parts, or make the fog's grain coarser"
     )]
     AreaTooLarge { most: f32 },
+    #[error("cannot scatter things {spacing} apart: that must be above 0, and make at most {most} of them in the area")]
+    TooDense { spacing: f32, most: u32 },
     #[error("the bytes are not a save of what is explored")]
     NotAFogSave,
     #[error("the save of what is explored is cut off or damaged")]

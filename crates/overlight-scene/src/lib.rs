@@ -16,6 +16,7 @@ mod effects;
 mod error;
 pub mod fog;
 mod framing;
+pub mod ground;
 mod image;
 mod images;
 pub mod level;
@@ -25,6 +26,7 @@ mod maps;
 mod material;
 pub mod mesh;
 mod model;
+pub mod noise;
 mod orbit;
 mod outline;
 mod playback;
@@ -41,7 +43,7 @@ pub use bytemuck;
 pub use glam;
 
 pub use self::{
-    art::{Art, Body, Face, Form, Look},
+    art::{Art, Body, Face, Form, Look, Role},
     blocker::{Blocker, BlockerId},
     bounds::{Bounds, Ray},
     camera::{Camera, Follow},
@@ -52,6 +54,7 @@ pub use self::{
     error::SceneError,
     fog::{Eye, EyeId, Fog, InFog, Team},
     framing::Framing,
+    ground::{Decal, DecalId, Dye, DyeId, Medium, Plume, PlumeId, Water, WaterId, Wind},
     image::Image,
     images::{ImageId, Region},
     level::Level,

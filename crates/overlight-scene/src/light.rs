@@ -269,6 +269,14 @@ pub enum DebugView {
     Shadows,
     /// The fog's map: white in sight, blue explored, and the blockers in red.
     Fog,
+    /// How many decals and baked pages a pixel looks at, in the colours of `Lights`.
+    Decals,
+    /// How foliage is bent along the world's x and y, as red and green about grey.
+    Push,
+    /// The water's map: from green at the shore to blue.
+    Water,
+    /// The dyes as red, green, blue and yellow.
+    Fluid,
 }
 
 impl Scene {

@@ -18,3 +18,13 @@ impl Default for Revision {
         Self::fresh()
     }
 }
+
+/// A revision that a clone does not share.
+#[derive(Debug, Default)]
+pub(crate) struct Identity(pub Revision);
+
+impl Clone for Identity {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}

@@ -71,6 +71,14 @@ impl<Id: Key, T> Roster<Id, T> {
             .then(|| pages.map(|page| page * PAGE..((page + 1) * PAGE).min(self.list.len())))
     }
 
+    /// Those that may have changed since a bookmark, which moves on.
+    pub(crate) fn news(&self, bookmark: &mut Option<Bookmark>) -> impl Iterator<Item = (Id, &T)> + use<'_, Id, T> {
+        let changed: Option<Vec<_>> =
+            bookmark.replace(self.bookmark()).and_then(|since| Some(self.changed_since(since)?.collect()));
+        let indices = changed.unwrap_or_else(|| std::iter::once(0..self.list.len()).collect()).into_iter().flatten();
+        indices.filter_map(|index| Some((self.ids[index], self.list[index].as_ref()?)))
+    }
+
     pub(crate) fn insert(&mut self, thing: T) -> Id {
         let index = self.list.len();
         let id = self.index_of.insert(index as u32);

@@ -13,10 +13,12 @@ use crate::{
     blocker::Blockers,
     canvas::{Canvas, Font, FontId, Typesetter},
     fog::{Explored, Eye, EyeId, Fog, Memories, SightCache, Team},
+    ground::{Decal, DecalId, Dye, DyeId, Ground, Plume, PlumeId, Water, WaterId, Wind},
     images::Images,
     level::Survey,
     model::Motion,
     playback::Playback,
+    revision::Identity,
 };
 
 /// All that is drawn, as plain data. It needs no GPU, and any number of renderers can draw it.
@@ -35,10 +37,17 @@ pub struct Scene {
     pub lighting: Lighting,
     /// The fog of war.
     pub fog: Fog,
+    /// The wind.
+    pub wind: Wind,
+    /// How many world units make a metre, which sets the scale of ripples, gusts and the fluid. Default 16, as in
+    /// pixel art.
+    pub metre: f32,
     /// Shows one of the frame's inner pictures in its place.
     pub debug: Option<DebugView>,
     /// Whether an actor shows the silhouette of one whom it covers. Default false.
     pub actors_cover_actors: bool,
+    identity: Identity,
+    pub(crate) ground: Ground,
     pub(crate) images: Images,
     pub(crate) sprites: Roster<SpriteId, Sprite>,
     pub(crate) models: Roster<ModelId, Model>,
@@ -82,6 +91,10 @@ struct Placeholders {
     light: Light,
     eye: Eye,
     blocker: Blocker,
+    decal: Decal,
+    water: Water,
+    dye: Dye,
+    plume: Plume,
 }
 
 impl Default for Scene {
@@ -96,6 +109,10 @@ impl Default for Scene {
             light: Light::point(0.0),
             eye: Eye::new(0.0),
             blocker: Blocker::polyline([]),
+            decal: Decal::new(ImageId::default()),
+            water: Water::default(),
+            dye: Dye::blood(),
+            plume: Plume::new(DyeId::default(), 0.0),
         };
         Self {
             camera: Camera::default(),
@@ -103,6 +120,10 @@ impl Default for Scene {
             filter: Filter::Nearest,
             lighting: Lighting::default(),
             debug: None,
+            wind: Wind::default(),
+            metre: 16.0,
+            identity: Identity::default(),
+            ground: Ground::default(),
             fog: Fog::default(),
             eyes: SlotMap::default(),
             explored: BTreeMap::new(),
@@ -142,8 +163,7 @@ impl Scene {
         Self::default()
     }
 
-    /// Adds a sprite, image, clip, model, mesh, voxels, light, blocker, eye, material, shader or font, and returns
-    /// its handle.
+    /// Adds a sprite, an image, a light or anything else that is [`Addable`], and returns its handle.
     pub fn add<T: Addable>(&mut self, thing: T) -> T::Id {
         thing.add_to(self)
     }
@@ -185,13 +205,18 @@ impl Scene {
         self.shaders.iter()
     }
 
+    /// Tells scenes apart, a clone too, for a cache that remembers earlier frames.
+    pub fn identity(&self) -> Revision {
+        self.identity.0
+    }
+
     /// The scene's clock, in seconds.
     pub fn time(&self) -> f64 {
         self.time
     }
 
-    /// Starts a frame: records what the eyes see, empties the canvas, and runs the clock, the animations and the
-    /// cameras. A step that is negative or not finite counts as 0.
+    /// Starts a frame: records what the eyes see and where things have moved, empties the canvas, and runs the clock,
+    /// the animations and the cameras. A step that is negative or not finite counts as 0.
     pub fn advance(&mut self, seconds: impl Into<f64>) {
         let seconds = Some(seconds.into()).filter(|seconds| seconds.is_finite()).unwrap_or(0.0).max(0.0);
         if self.fog.enabled {
@@ -199,6 +224,7 @@ impl Scene {
             self.explored = self.with_sight_recorded(explored);
             self.update_memories();
         }
+        self.advance_ground(seconds);
         self.time += seconds;
         self.canvas.clear();
         self.typesetter.start_frame();
@@ -262,14 +288,20 @@ macro_rules! stored {
 }
 
 stored!(Sprite, SpriteId,
-    add: |scene, sprite| scene.sprites.insert(sprite),
+    add: |scene, sprite| {
+        scene.ground.foliage.of(sprite.sway);
+        scene.sprites.insert(sprite)
+    },
     remove: |scene, id| {
         scene.playbacks.remove(id);
         scene.sprites.remove(id).is_some()
     }
 );
 stored!(Model, ModelId,
-    add: |scene, model| scene.models.insert(model),
+    add: |scene, model| {
+        scene.ground.foliage.of(model.sway);
+        scene.models.insert(model)
+    },
     remove: |scene, id| {
         scene.motions.remove(id);
         scene.models.remove(id).is_some()
@@ -319,6 +351,25 @@ stored!(Eye, EyeId,
     },
     remove: |scene, id| scene.sight_changed().eyes.remove(id).is_some()
 );
+stored!(Decal, DecalId,
+    add: |scene, decal| {
+        let added_at = scene.time;
+        scene.ground.decals.insert(Decal { added_at, ..decal })
+    },
+    remove: |scene, id| scene.ground.decals.remove(id).is_some()
+);
+stored!(Water, WaterId,
+    add: |scene, water| scene.ground.waters.insert(water),
+    remove: |scene, id| scene.ground.waters.remove(id).is_some()
+);
+stored!(Dye, DyeId,
+    add: |scene, dye| scene.ground.dyes.insert(dye),
+    remove: |scene, id| scene.ground.dyes.remove(id).is_some()
+);
+stored!(Plume, PlumeId,
+    add: |scene, plume| scene.ground.plumes.insert(plume),
+    remove: |scene, id| scene.ground.plumes.remove(id).is_some()
+);
 stored!(Font, FontId,
     add: |scene, font| scene.typesetter.fonts_mut().insert(font),
     remove: |scene, id| scene.typesetter.fonts_mut().remove(id).is_some()
@@ -333,13 +384,13 @@ impl Addable for LiveImage {
 }
 
 macro_rules! indexed {
-    ($id:ty, $thing:ty, $store:ident, $placeholder:ident $(, $changed:ident)?) => {
+    ($id:ty, $thing:ty, $($store:ident).+, $placeholder:ident $(, $changed:ident)?) => {
         impl Index<$id> for Scene {
             type Output = $thing;
 
             #[inline]
             fn index(&self, id: $id) -> &$thing {
-                self.$store.get(id).unwrap_or(&self.placeholders[0].$placeholder)
+                self.$($store).+.get(id).unwrap_or(&self.placeholders[0].$placeholder)
             }
         }
 
@@ -347,7 +398,7 @@ macro_rules! indexed {
             #[inline]
             fn index_mut(&mut self, id: $id) -> &mut $thing {
                 $(self.$changed();)?
-                self.$store.get_mut(id).unwrap_or(&mut self.placeholders[1].$placeholder)
+                self.$($store).+.get_mut(id).unwrap_or(&mut self.placeholders[1].$placeholder)
             }
         }
     };
@@ -362,3 +413,7 @@ indexed!(EyeId, Eye, eyes, eye, sight_changed);
 indexed!(ModelId, Model, models, model);
 indexed!(MeshId, Mesh, meshes, mesh, solids_changed);
 indexed!(VoxelsId, Voxels, voxels, voxels, solids_changed);
+indexed!(DecalId, Decal, ground.decals, decal);
+indexed!(WaterId, Water, ground.waters, water);
+indexed!(DyeId, Dye, ground.dyes, dye);
+indexed!(PlumeId, Plume, ground.plumes, plume);

@@ -78,6 +78,11 @@ pub struct Style {
     pub in_fog: InFog,
     /// Whether it casts a shadow in the sun. Default true.
     pub casts_shadow: bool,
+    /// How far the wind and walkers bend it, from 0 to 1 as for grass. Default 0.
+    pub sway: f32,
+    /// Whether it parts foliage and stirs water and the fluid: always if it is an actor, and else while it moves.
+    /// Default true.
+    pub stirs: bool,
     /// Its material, or none for the plain look.
     pub material: Option<MaterialId>,
     /// Four numbers for the material's shader, such as how far it has dissolved. Default 0.
@@ -158,6 +163,8 @@ impl Sprite {
             cuttable: true,
             in_fog: InFog::Auto,
             casts_shadow: true,
+            sway: 0.0,
+            stirs: true,
             material: None,
             params: Vec4::ZERO,
             parts: Vec::new(),
@@ -168,6 +175,11 @@ impl Sprite {
     /// A card that stands on its bottom edge: characters, trees, props.
     pub fn upright(image: ImageId) -> Self {
         Self::new(image, Stance::Upright)
+    }
+
+    /// A card that sways, and covers actors without a silhouette or a cutaway: grass and bushes.
+    pub fn foliage(image: ImageId) -> Self {
+        Self::upright(image).sway(1.0).reveals(false).cuttable(false)
     }
 
     /// A picture that lies flat: rugs, puddles and, when raised, bridges.
@@ -258,6 +270,12 @@ impl Sprite {
     #[must_use]
     pub fn cuttable(self, cuttable: bool) -> Self {
         self.with(|style| style.cuttable = cuttable)
+    }
+
+    /// Sets [`Style::sway`].
+    #[must_use]
+    pub fn sway(self, sway: f32) -> Self {
+        self.with(|style| style.sway = sway)
     }
 
     /// Sets [`Style::in_fog`].

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod fog;
+mod ground;
 mod lights;
 mod models;
 mod movers;
@@ -15,7 +16,7 @@ use overlight::{Gpu, prelude::*};
 use serde::Serialize;
 
 use self::timing::Timing;
-use crate::{options::BenchOptions, output};
+use crate::{options::BenchOptions, output, showcase};
 
 pub const VIEW: Rect = Rect::new(0.0, 0.0, 1920.0, 1080.0);
 
@@ -38,6 +39,10 @@ pub enum Workload {
     Voxels,
     Skinned,
     Fog,
+    Decals,
+    Meadow,
+    Fluid,
+    Village,
 }
 
 /// A scene, and what its game does on every frame.
@@ -63,10 +68,12 @@ fn stage() -> Scene {
 impl Workload {
     fn default_count(self) -> u32 {
         match self {
-            Self::Crowd | Self::CrowdTranslucent => 100_000,
+            Self::Crowd | Self::CrowdTranslucent | Self::Meadow => 100_000,
             Self::CrowdLoose | Self::Silhouettes | Self::Canvas => 20_000,
             Self::World => 250_000,
-            Self::Map => 1,
+            Self::Map | Self::Village => 1,
+            Self::Decals => 2_000,
+            Self::Fluid => 100,
             Self::Lights3d => 1_024,
             Self::Voxels => 512,
             Self::Skinned => 500,
@@ -91,6 +98,13 @@ impl Workload {
             Self::Voxels => models::voxels(count, true)?,
             Self::Skinned => models::skinned(count)?,
             Self::Fog => fog::eyes_in_room(count),
+            Self::Decals => ground::decals(count, count.saturating_mul(50)),
+            Self::Meadow => ground::meadow(count, 1.0),
+            Self::Fluid => ground::fluid(count, 2),
+            Self::Village => {
+                let (scene, stroll) = showcase::stroll()?;
+                Game::new(scene, stroll)
+            }
             Self::Canvas => canvas::shapes_and_labels(count),
         })
     }
@@ -103,8 +117,20 @@ impl Workload {
             Self::Bounce => Some(Self::Shadows.game(count, None)?),
             Self::Voxels => Some(models::voxels(count, false)?),
             Self::Fog => Some(fog::eyes_in_room(0)),
+            Self::Decals => Some(ground::decals(0, 0)),
+            Self::Meadow => Some(ground::meadow(count, 0.0)),
+            Self::Fluid => Some(ground::fluid(count, 0)),
             _ => None,
         })
+    }
+
+    /// The same scene with less of something that should cost nothing more.
+    fn lesser(self, count: u32) -> Option<Game> {
+        match self {
+            Self::Decals => Some(ground::decals(count, 100)),
+            Self::Fluid => Some(ground::fluid(count, 1)),
+            _ => None,
+        }
     }
 }
 
@@ -116,6 +142,8 @@ struct Report {
     timing: Timing,
     #[serde(skip_serializing_if = "Option::is_none")]
     baseline_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lesser_ms: Option<f64>,
     /// For 10,000 calls of `is_visible`, and of `is_explored`.
     #[serde(skip_serializing_if = "Option::is_none")]
     query_ms: Option<[f64; 2]>,
@@ -136,11 +164,21 @@ pub fn run(options: &BenchOptions) -> anyhow::Result<()> {
         if let Some(path) = &options.picture {
             output::write_png(path, &gpu.read(&last_frame)?)?;
         }
-        let baseline = workload.baseline(count)?.map(|game| timing::measure(&gpu, game, frames)).transpose()?;
-        let baseline_ms = baseline.map(|(timing, _)| timing.frame_ms);
+        let frame_ms = |game: Option<Game>| {
+            game.map(|game| anyhow::Ok(timing::measure(&gpu, game, frames)?.0.frame_ms)).transpose()
+        };
+        let (baseline_ms, lesser_ms) = (frame_ms(workload.baseline(count)?)?, frame_ms(workload.lesser(count))?);
         let query_ms = (workload == Workload::Fog).then(|| fog::query_ms(fog::eyes_in_room(count)));
-        let report =
-            Report { workload, count, timing, baseline_ms, query_ms, load_ms, adapter: gpu.adapter.get_info().name };
+        let report = Report {
+            workload,
+            count,
+            timing,
+            baseline_ms,
+            lesser_ms,
+            query_ms,
+            load_ms,
+            adapter: gpu.adapter.get_info().name,
+        };
         writeln!(std::io::stdout(), "{}", serde_json::to_string(&report)?)?;
     }
     Ok(())

@@ -34,7 +34,7 @@ pub fn apply(scene: &mut Scene, frame: &Frame, day: &mut Day, is_in_arena: bool)
 /// `height` is the window's, in logical pixels.
 pub fn list(scene: &mut Scene, day: &Day, height: f32, is_in_arena: bool) {
     let (minutes, own) =
-        ((day.hour * 6.0) as u32 * 10, if is_in_arena { arena::KEYS } else { "Arrows walk · Shift runs" });
+        ((day.hour * 6.0) as u32 * 10, if is_in_arena { arena::KEYS } else { "Arrows walk · Shift runs · H wounds" });
     let time = format!("{:02}:{:02}", minutes / 60, minutes % 60);
     let other = if is_in_arena { "village" } else { "voxel arena" };
     let shared = format!(

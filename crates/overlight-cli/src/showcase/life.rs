@@ -88,6 +88,11 @@ impl Life {
         }
     }
 
+    /// Whether a slime is at a point.
+    pub fn bites(&self, scene: &Scene, at: Vec3) -> bool {
+        self.slimes.iter().any(|&(slime, _)| scene[slime].position.distance(at) < 8.0)
+    }
+
     pub fn update(&mut self, scene: &mut Scene, hero: Vec3) {
         let seconds = scene.time() as f32;
         for &(villager, gait, route) in &self.villagers {

@@ -5,6 +5,7 @@ pub mod art;
 mod controls;
 mod day;
 mod life;
+mod marsh;
 mod plan;
 mod scenery;
 
@@ -12,20 +13,21 @@ use std::{io::Write, path::Path};
 
 use overlight::{WindowError, prelude::*};
 
-use self::{arena::Arena, day::Day, life::Life};
+use self::{arena::Arena, day::Day, life::Life, marsh::Marsh};
 use crate::{hero::Hero, minimap::Minimap, output, view};
 
 pub struct Village {
     hero: Hero,
     life: Life,
+    marsh: Marsh,
 }
 
 impl Village {
     pub fn build() -> overlight::Result<(Scene, Self)> {
         let mut scene = Scene::new();
         scenery::build(&mut scene)?;
-        let mut village =
-            Self { life: Life::add(&mut scene), hero: Hero::add(&mut scene, plan::START.extend(0.0), Color::SKY) };
+        let (life, hero) = (Life::add(&mut scene), Hero::add(&mut scene, plan::START.extend(0.0), Color::SKY));
+        let mut village = Self { life, hero, marsh: Marsh::add(&mut scene, hero.sprite) };
         scene.background = Color::BLACK;
         scene.camera = Camera { zoom: 3.0, pixel_perfect: true, bounds: Some(plan::BOUNDS), ..Camera::default() };
         scene.camera.follow(village.hero.sprite);
@@ -40,7 +42,30 @@ impl Village {
         // The camera stays level while he climbs the steps.
         scene.camera.follow(self.hero.sprite).offset.z = -position.z;
         self.life.update(scene, position);
+        if self.life.bites(scene, position) {
+            self.marsh.wound(scene, position);
+        }
+        self.marsh.update(scene, position);
     }
+}
+
+/// The village at dusk with every effect on, and what walks the wounded hero round and round through the pond.
+pub fn stroll() -> overlight::Result<(Scene, impl FnMut(&mut Scene))> {
+    let (mut scene, mut village) = Village::build()?;
+    let hero = village.hero;
+    Day::add(&mut scene, &hero, 17.4);
+    scene.add(hero.eye().height(0.6 * hero.height()));
+    scene.camera.cut_away(hero.sprite);
+    scene.explore(Team(0), plan::BOUNDS)?;
+    (scene.lighting.bounce, scene.lighting.bloom, scene.fog.softness) =
+        (Some(Bounce::default()), Some(Bloom::default()), 6.0);
+    Ok((scene, move |scene: &mut Scene| {
+        let turn = Vec2::from_angle(0.55 * scene.time() as f32 + 3.6);
+        let position = (plan::POND + vec2(0.0, 26.0) + turn * vec2(62.0, 32.0)).extend(0.0);
+        hero.walk_to(scene, position);
+        village.marsh.bleed(scene);
+        village.update(scene);
+    }))
 }
 
 fn actors_in(scene: &Scene) -> Vec<overlight::Carrier> {
@@ -68,6 +93,9 @@ pub fn run() -> anyhow::Result<()> {
             arena.update(scene, frame).and_then(|()| arena_map.show(scene, frame, &arena.hero, &golems))
         } else {
             village.hero.steer(scene, frame);
+            if frame.pressed(Key::KeyH) {
+                village.marsh.wound(scene, scene[village.hero.sprite].position);
+            }
             village.update(scene);
             village_map.show(scene, frame, &village.hero, &villagers)
         };

@@ -29,10 +29,14 @@ pub const OAKS: [Vec2; 7] = [
     vec2(572.0, 262.0),
     vec2(352.0, 392.0),
     vec2(700.0, 318.0),
-    vec2(590.0, 470.0),
-    vec2(440.0, 492.0),
+    vec2(588.0, 482.0),
+    vec2(444.0, 488.0),
     vec2(500.0, 214.0),
 ];
+
+pub const POND: Vec2 = vec2(530.0, 520.0);
+pub const POND_RADII: Vec2 = vec2(76.0, 36.0);
+pub const CIRCLE: Vec2 = vec2(540.0, 378.0);
 
 pub const BRIDGE: Rect = Rect::new(604.0, 344.0, 84.0, 28.0);
 pub const BRIDGE_HEIGHT: f32 = 12.0;
@@ -54,13 +58,17 @@ pub fn river_x(y: f32) -> f32 {
     BRIDGE.center().x + 26.0 * (1.0 - (along / 70.0).cos()) * (along / 110.0).sin() + 0.0003 * along * along
 }
 
+pub fn to_pond(at: Vec2) -> f32 {
+    (((at - POND) / POND_RADII).length() - 1.0) * POND_RADII.y + 7.0 * overlight::noise::perlin(at / 44.0, 3).z
+}
+
 pub fn distances(at: Vec2) -> Distances {
     let to_stretch = |ends: &[Vec2]| {
         let along = ends[1] - ends[0];
         at.distance_squared(ends[0] + along * ((at - ends[0]).dot(along) / along.length_squared()).clamp(0.0, 1.0))
     };
     Distances {
-        river: (at.x - river_x(at.y)).abs() - 27.0,
+        water: ((at.x - river_x(at.y)).abs() - 27.0).min(to_pond(at)),
         path: PATHS.iter().flat_map(|path| path.windows(2)).map(to_stretch).fold(f32::MAX, f32::min).sqrt() - 11.0,
         square: ((at - SQUARE) * vec2(1.0, 1.35)).length() - 58.0,
     }

@@ -24,7 +24,7 @@ pub fn build(scene: &mut Scene) -> overlight::Result<()> {
     builder.bridge();
     builder.buildings()?;
     builder.props()?;
-    builder.growth();
+    builder.growth()?;
     let Builder { mut level, solids, .. } = builder;
     level.add_layer(Layer::of_objects("collision", solids.into_iter().map(Object::rectangle).collect()));
     scene.set_level(level);
@@ -37,28 +37,25 @@ fn around(middle: Vec2, size: Vec2) -> Rect {
 
 impl Builder<'_> {
     fn land(&mut self) {
-        let waves = (0..6).map(|variant| {
-            let frames: Vec<_> =
-                (0..8).map(|frame| self.scene.add(ground::water(variant, frame as f32 / 8.0))).collect();
-            self.level.add_tile(self.scene.add(Clip::new(frames, 5.0)))
-        });
-        let waves: Vec<_> = waves.collect();
-        let (mut water, mut land) = (TileMap::default(), TileMap::default());
+        let [mut river, mut pond, mut land] = <[TileMap; 3]>::default();
         for cell in (0..CELLS.element_product()).map(|i| ivec2(i % CELLS.x, i / CELLS.x)) {
-            let image = Image::from_fn(16, 16, |x, y| {
-                let texel = cell * 16 + uvec2(x, y).as_ivec2();
-                ground::land(texel, plan::distances(texel.as_vec2()))
-            });
+            let painted = |paint: &dyn Fn(IVec2) -> Color| {
+                Image::from_fn(16, 16, |x, y| paint(cell * 16 + uvec2(x, y).as_ivec2()))
+            };
+            let image = painted(&|texel| ground::land(texel, plan::distances(texel.as_vec2())));
             if image.texels().iter().any(|texel| texel.a < 255) {
-                water.set(cell, waves[(random::at(cell, 0) * waves.len() as f32) as usize]);
+                let bed = self.level.add_tile(self.scene.add(painted(&ground::bed)));
+                if plan::to_pond(cell.as_vec2() * 16.0 + 8.0) < 16.0 { &mut pond } else { &mut river }.set(cell, bed);
             }
             land.set(cell, self.level.add_tile(self.scene.add(image)));
         }
-        self.level.add_layer(Layer::of_tiles("water", water));
+        let still = Water { waves: 0.6, reflection: 0.55, ..Water::default().color(Color::hex(0x1f5f74)) };
+        for (name, tiles, water) in [("river", river, Water::default().flow(0.0, 0.9)), ("pond", pond, still)] {
+            self.level.add_layer(Layer::of_tiles(name, tiles).water(self.scene.add(water)));
+        }
         self.level.add_layer(Layer::of_tiles("land", land).stance(StanceKind::Ground));
-        let banks =
-            (0..CELLS.y * 4).map(|row| 4.0 * row as f32 + 2.0).filter(|y| !(BRIDGE.min.y..BRIDGE.max.y).contains(y));
-        self.solids.extend(banks.map(|y| around(vec2(plan::river_x(y), y), vec2(54.0, 4.0))));
+        self.clearings
+            .extend([around(plan::CIRCLE, vec2(64.0, 44.0)), around(plan::POND + vec2(0.0, 40.0), vec2(230.0, 130.0))]);
     }
 
     fn bridge(&mut self) {
@@ -144,7 +141,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn growth(&mut self) {
+    fn growth(&mut self) -> overlight::Result<()> {
         let mut variants = |paint: fn(u32) -> Image| -> [ImageId; 4] {
             std::array::from_fn(|seed| self.scene.add(paint(seed as u32)))
         };
@@ -167,29 +164,37 @@ impl Builder<'_> {
                 () if roll < 0.22 => (rocks, vec2(12.0, 4.0)),
                 () => continue,
             };
-            self.plant(image[variant], at, solid);
+            let plant = self.plant(image[variant], at, solid);
+            self.scene[plant].sway = if image == bushes { 0.3 } else { 0.0 };
         }
 
-        let tufts = (0..10).map(|seed| {
-            let frames = [0.0, 1.2, 0.0, -1.0].map(|sway| self.scene.add(nature::tuft(seed, sway)));
-            (frames[0], self.scene.add(Clip::new(frames, 2.0 + 0.17 * seed as f32)))
+        let [tufts, reeds] = [nature::tuft, nature::reeds]
+            .map(|paint| (0..10).map(|seed| self.scene.add(paint(seed))).collect::<Vec<_>>());
+        let [tufts, reeds] = [(tufts, 18.0), (reeds, 25.0)].map(|(images, height)| {
+            images
+                .into_iter()
+                .map(|image| Sprite::foliage(image).anchor(0.5, 1.0 - nature::FOOT / height))
+                .collect::<Vec<_>>()
         });
-        let tufts: Vec<_> = tufts.collect();
-        for i in 0..2400 {
-            let at = random::point(i, 4, BOUNDS);
+        for (i, at) in (0..2400).map(|i| (i as usize, random::point(i, 4, BOUNDS).round())) {
             if self.is_open_grass(at, 5.0) && random::smooth(at / 40.0, 10) > 0.55 {
-                let (image, sway) =
-                    tufts[(random::smooth(at / 60.0, 11) * 5.0) as usize * (i as usize % 2) + 5 * (i as usize / 2 % 2)];
-                let tuft = self.plant(image, at, Vec2::ZERO);
-                self.scene[tuft].reveals = false;
-                self.scene.play(tuft, sway);
+                let kind = (random::smooth(at / 60.0, 11) * 5.0) as usize * (i % 2) + 5 * (i / 2 % 2);
+                self.scene.add(tufts[kind].clone().at(at.x, at.y));
             }
         }
+        self.scene.scatter(around(plan::POND, 4.0 * plan::POND_RADII + 40.0), 5.0, |at, roll| {
+            let (at, distances) = (at.truncate().round(), plan::distances(at.truncate()));
+            let width = 4.0
+                + 44.0 * ((at.y - plan::POND.y + 24.0) / 50.0).clamp(0.0, 1.0) * (0.4 + random::smooth(at / 30.0, 12));
+            let grows = distances.water > 7.0 && distances.path > 4.0 && plan::to_pond(at) < width;
+            grows.then(|| reeds[roll as usize % reeds.len()].clone().at(at.x, at.y))
+        })?;
+        Ok(())
     }
 
     fn is_open_grass(&self, at: Vec2, room: f32) -> bool {
         let distances = plan::distances(at);
-        distances.path.min(distances.river - 4.0).min(distances.square - 5.0) > room
+        distances.path.min(distances.water - 4.0).min(distances.square - 5.0) > room
             && !self.clearings.iter().any(|clearing| clearing.contains(at))
     }
 }

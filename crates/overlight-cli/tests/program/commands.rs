@@ -212,6 +212,9 @@ fn every_workload_takes_few_draws() {
         "voxels",
         "skinned",
         "fog",
+        "decals",
+        "meadow",
+        "fluid",
     ] {
         let report = reports.iter().find(|report| report["workload"] == name).unwrap();
         // Voxels have a sun, glass, characters of two coats and cutaways.

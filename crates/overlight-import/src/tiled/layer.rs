@@ -75,7 +75,7 @@ impl Loader<'_> {
             tint: around.tint.tinted(tint.unwrap_or(Color::WHITE)),
             offset: around.offset + offset,
             parallax: around.parallax * element.pair("parallaxx", "parallaxy", 1.0)?,
-            posture: properties::posture(element, &properties)?.or(around.posture),
+            posture: properties::posture(&mut self.scene, element, &properties)?.or(around.posture),
             collision: around.collision || plain.collision || element.class().eq_ignore_ascii_case("collision"),
             groups: around.groups.clone(),
             class: element.class(),

@@ -71,12 +71,14 @@ impl Loader<'_> {
         properties.extend(base.properties);
         properties.extend(properties::of(element)?);
         // Games give shapes all sorts of properties; only a tile has a stance.
-        let posture = if kind.is_some() { properties::posture(element, &properties)? } else { Default::default() };
+        let is_tile = kind.is_some();
+        let posture =
+            if is_tile { properties::posture(&mut self.scene, element, &properties)? } else { Default::default() };
         let object = Object {
             id: element.whole("id")?.unwrap_or(0),
             name: element.get("name").map_or(base.name, Into::into),
             class: classes.into_iter().find(|class| !class.is_empty()).unwrap_or_default(),
-            position: if kind.is_some() { self.position_of_art(element)? } else { element.pair("x", "y", 0.0)? },
+            position: if is_tile { self.position_of_art(element)? } else { element.pair("x", "y", 0.0)? },
             size: Vec2::select(size.cmpeq(Vec2::ZERO), tile_size, size),
             rotation: element.number("rotation")?.map_or(base.rotation, |degrees| (degrees % 360.0).to_radians()),
             visible: element.flag("visible")?.unwrap_or(base.visible),
@@ -85,6 +87,7 @@ impl Loader<'_> {
             light: None,
             eye: None,
             blocker: None,
+            decal: None,
             shape,
             posture,
             properties,

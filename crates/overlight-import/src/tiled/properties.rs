@@ -1,15 +1,18 @@
-use overlight_scene::level::{Posture, Properties, Value};
+use overlight_scene::{
+    Scene,
+    level::{Posture, Properties, Value},
+};
 
 use super::element::Element;
-use crate::{LoadError, conventions::Settings};
+use crate::{LoadError, conventions};
 
 pub fn of(owner: &Element) -> Result<Properties, LoadError> {
     let all = owner.all("properties").flat_map(|properties| properties.all("property"));
     all.map(|property| Ok((property.string("name"), value(property)?))).collect()
 }
 
-pub fn posture(owner: &Element, properties: &Properties) -> Result<Posture, LoadError> {
-    Settings(properties).posture().map_err(|cause| owner.fault(cause))
+pub fn posture(scene: &mut Scene, owner: &Element, properties: &Properties) -> Result<Posture, LoadError> {
+    conventions::posture(scene, &owner.class(), properties).map_err(|cause| owner.fault(cause))
 }
 
 fn value(property: &Element) -> Result<Value, LoadError> {

@@ -118,7 +118,7 @@ impl Loader<'_> {
         images: &BTreeMap<u32, ImageId>,
     ) -> Result<(), LoadError> {
         (kind.class, kind.properties) = (tile.class(), properties::of(tile)?);
-        kind.posture = properties::posture(tile, &kind.properties)?;
+        kind.posture = properties::posture(&mut self.scene, tile, &kind.properties)?;
         self.normal_map(tile, &kind.properties, &[kind.look])?;
         // A collision shape that is itself a tile would be numbered by the map, which a tileset does not know.
         for shape in

@@ -1,10 +1,11 @@
 // Draws sprites and a level's art. Every technique, built in or a user's, is a surface function that this calls.
 
-#import overlight::view::{view, transform, inverse, pixel_of, picture_at, clip_of, clip_at, clip_on_card, way_to_eye, anchor_steps, STEPS, LYING_STEPS, ZONE_STANDING, ZONE_OVERHEAD}
+#import overlight::view::{view, transform, inverse, pixel_of, picture_at, clip_of, clip_at, clip_on_card, way_to_eye, anchor_steps, STEPS, LYING_STEPS, ZONE_FLOOR, ZONE_STANDING, ZONE_OVERHEAD}
 #import overlight::atlas::{pictures, window_of, unpack_pair, filtered, nearest, is_inside, footprint_in, plane_of, HAS_RELIEF, HAS_GLOW}
 #import overlight::ground_map::depth_of_height
 #import overlight::light::lit_at
 #import overlight::cutaway
+#import overlight::ground as reacting
 #import overlight::receive
 #import overlight::into_map
 #import overlight::place
@@ -33,7 +34,7 @@ struct Varyings {
     @location(7) @interpolate(flat) bounds: vec4f,
     @location(8) @interpolate(flat) size: vec2f,
 #endif
-#ifdef ORBITS
+#ifdef LEAVES_PICTURE
     @location(9) in_picture: vec2f,
 #endif
 #ifdef CUT
@@ -52,9 +53,16 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let spot = place::places[quad >> 3u];
     let style = spot.style_and_rank & 0x3fffffu;
     let basis = place::styles[style].basis;
-    let picture = place::styles[style].picture;
+    let picture = place::styles[style].picture & 0xffffffu;
+    let role = f32(place::styles[style].picture >> 24u);
     var flags = place::styles[style].flags;
-    let footing = place::footing_of(spot.position, place::styles[style].offset, style);
+    var position = spot.position;
+#ifdef WATER
+    if (flags & place::IS_ACTOR) != 0u {
+        position.z -= reacting::wading_depth(position - vec3f(view.origin, 0.0), role / 128.0 * reacting::settings.metre);
+    }
+#endif
+    let footing = place::footing_of(position, place::styles[style].offset, style);
     let zone = place::zone_of(flags);
 
     let bounds = pictures[picture].bounds;
@@ -94,6 +102,13 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let world = vec3f(transform(view.ground_from_picture, footing.ground) + view.origin, footing.height);
     at += transform(basis, technique::displace(Corner(texel, size, place::styles[style].params, world, view.time, material)));
 #endif
+#ifdef SWAYS
+    if role > 0.0 && zone == ZONE_STANDING && (flags & place::IS_ACTOR) == 0u {
+        let bend = reacting::bend_at(transform(view.ground_from_picture, footing.ground), role / 255.0);
+        let rise = footing.anchor.y + place::styles[style].face_nearness + place::styles[style].inset - at.y;
+        at += (transform(reacting::settings.card_axes, bend.xy) + vec2f(0.0, bend.z)) * rise;
+    }
+#endif
 #ifdef LEVEL
     let rank = -2.0;
 #else
@@ -112,6 +127,20 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 #else ifdef STEP_BOUNCE_SOURCE
     out.position = clip_of(pixel_of(into_map::bounce_corner(footing, style, flags, at)), 0.0);
     out.position.x = select(2.0, out.position.x, into_map::is_first_piece(piece) && into_map::bounces(flags));
+#else ifdef STEP_WATER_MASK
+    out.position = clip_of(pixel_of(at), 0.0);
+    out.position.x = select(2.0, out.position.x, zone == ZONE_FLOOR);
+#else ifdef STEP_REFLECTION
+    out.in_picture = at;
+    var mirrored = place::unflattened(footing, style, piece, at);
+#ifdef ORBITS
+    if place::turns(flags) {
+        let from_foot = (at - footing.anchor) * vec2f(1.0, -1.0);
+        mirrored = vec3f(transform(view.ground_from_picture, footing.ground), footing.height + from_foot.y / max(view.up.z, 0.5)) + view.right * from_foot.x;
+    }
+#endif
+    out.position = clip_at(vec3f(mirrored.xy, 2.0 * reacting::settings.water_plane - mirrored.z), rank);
+    out.position.z = select(out.position.z, -1.0, zone == ZONE_FLOOR || zone == ZONE_OVERHEAD);
 #else ifdef ORBITS
     out.in_picture = at;
     if place::turns(flags) {
@@ -125,9 +154,22 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 #else
     out.position = clip_of(pixel_of(at), steps + rank);
 #endif
+#ifdef STEP_BED
+    // Of the level only the floor, which has no depth and so must be painted in order.
+#ifdef LEVEL
+    out.position.z = select(-1.0, 0.0, zone == ZONE_FLOOR);
+#else ifdef BLENDED
+    out.position.z = select(out.position.z, -1.0, zone >= ZONE_STANDING);
+#else
+    out.position.z = select(out.position.z, -1.0, zone == ZONE_OVERHEAD);
+#endif
+#endif
     let atlas_size = pictures[picture].atlas_size;
     out.at = (texel - bounds.xy) * (unpack_pair(atlas_size) / (bounds.zw - bounds.xy));
     out.packed = vec4u(pictures[picture].atlas_min, atlas_size, place::styles[style].tint, flags | pictures[picture].page);
+#ifdef STEP_WATER_MASK
+    out.packed.z = (out.packed.z & 0xff000000u) | u32(role);
+#endif
 #ifdef FOG
     out.foot = transform(view.ground_from_picture, footing.ground);
 #endif
@@ -194,7 +236,7 @@ fn fragment(in: Varyings) -> shade::Output {
 #endif
     var traits: shade::Traits;
 #ifdef NEEDS_WORLD
-#ifdef ORBITS
+#ifdef LEAVES_PICTURE
     let in_picture = in.in_picture;
 #else
     let in_picture = picture_at(in.position.xy);
@@ -254,6 +296,8 @@ fn fragment(in: Varyings) -> shade::Output {
 #endif
 
     traits.position = in.position;
+    traits.grounding = select(shade::IS_SCENERY, shade::IS_ACTOR, (flags & place::IS_ACTOR) != 0u);
+    traits.grounding = select(traits.grounding, shade::IS_ALOFT, place::zone_of(flags) == ZONE_OVERHEAD);
     traits.is_standing = place::zone_of(flags) == ZONE_STANDING;
     traits.tint = unpack4x8unorm(in.packed.z);
     traits.is_lit = (flags & place::UNLIT) == 0u;

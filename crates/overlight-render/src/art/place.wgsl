@@ -18,6 +18,8 @@ struct Style {
     basis: vec4f,
     offset: vec2f,
     tint: u32,
+    // Its highest byte is how far it sways, or for an actor how far it wades in 128ths of a metre, or for flat art the
+    // number of its water.
     picture: u32,
     flags: u32,
     face_nearness: f32,
@@ -52,6 +54,8 @@ const BODY_SHIFT: u32 = 23u;
 const CASTS_NO_SHADOW: u32 = 0x2000000u;
 const CUTTABLE: u32 = 0x4000000u;
 const NEVER_DIMMED: u32 = 0x8000000u;
+
+const IS_ACTOR: u32 = 0x10000000u;
 
 const BODY_ROUND: u32 = 0u;
 const BODY_CARD: u32 = 1u;
@@ -100,7 +104,7 @@ fn recession(style: u32, x: f32) -> f32 {
 
 // A corner of one of the cut pieces, in picture space. `bounds` are those of the whole art, from its anchor.
 fn cut_corner(footing: Footing, style: u32, piece: u32, corner: vec2<bool>, bounds: vec4f) -> vec2f {
-#ifdef ORBITS
+#ifdef LEAVES_PICTURE
     let low = footing.anchor + bounds.xy;
     let high = footing.anchor + bounds.zw;
 #else

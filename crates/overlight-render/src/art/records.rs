@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
-use overlight_scene::{Art, Face, Form, Rect, Scene, Silhouette};
+use overlight_scene::{Art, Face, Form, Rect, Role, Scene, Silhouette};
 
 use super::{Kind, Program};
 use crate::{
@@ -66,7 +66,11 @@ mod flags {
     pub const CASTS_NO_SHADOW: u32 = 1 << 25;
     pub const CUTTABLE: u32 = 1 << 26;
     pub const NEVER_DIMMED: u32 = 1 << 27;
+    pub const IS_ACTOR: u32 = 1 << 28;
 }
+
+/// The highest byte of `Style::picture` is for its [`Role`].
+const ROLE_SHIFT: u32 = 24;
 
 /// Heights that decide about silhouettes travel halved, in six bits.
 fn stature_code(height: f32) -> u32 {
@@ -92,6 +96,11 @@ impl StyleRecord {
 
     pub fn set_silhouette(&mut self, silhouette: Silhouette, stature: f32) {
         self.mark = mark_of(silhouette, stature);
+    }
+
+    /// Makes it the bed of the water with this number, from 1.
+    pub fn set_water(&mut self, number: u8) {
+        self.picture |= u32::from(number) << ROLE_SHIFT;
     }
 
     /// Its opaque texels are drawn with the solids, so blending leaves them out.
@@ -192,12 +201,19 @@ impl Encoder<'_> {
         if overshoots {
             kind = kind.max(Kind::Masked);
         }
+        let (role, sway) = match art.role {
+            Role::Scenery(sway) if is_standing => ((sway * 255.0).ceil() as u8, sway),
+            Role::Actor(wading) if is_standing => ((wading / self.scene.sound_metre() * 128.0) as u8, 0.0),
+            _ => (0, 0.0),
+        };
+        let bent = Vec2::new(0.8, 0.1) * sway * bounds.size().y;
+        let bounds = Rect { min: bounds.min - bent, max: bounds.max + bent };
         let flag = |is_set: bool, bit: u32| if is_set { bit } else { 0 };
         let record = StyleRecord {
             basis: [xx, xy, yx, yy],
             offset: transform.translation,
             tint: u32::from_le_bytes(tint.to_array()),
-            picture: picture.index,
+            picture: picture.index | u32::from(role) << ROLE_SHIFT,
             flags: stature_code(art.reveals_up_to) << flags::REVEALS_SHIFT
                 | (zone as u32) << flags::ZONE_SHIFT
                 | flag(has_top, flags::HAS_TOP)
@@ -206,6 +222,7 @@ impl Encoder<'_> {
                 | flag(kind == Kind::Additive, flags::ADDITIVE)
                 | flag(!finish.technique.lit, flags::UNLIT)
                 | flag(art.is_cuttable && zone != Zone::Floor, flags::CUTTABLE)
+                | flag(matches!(art.role, Role::Actor(_)), flags::IS_ACTOR)
                 | flag(art.is_never_dimmed, flags::NEVER_DIMMED)
                 | (art.body as u32) << flags::BODY_SHIFT
                 | flag(!art.casts_shadow || kind > Kind::Alpha, flags::CASTS_NO_SHADOW),

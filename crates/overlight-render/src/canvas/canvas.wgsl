@@ -167,6 +167,8 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     var zone = setting.zone;
 #ifdef DEEP
     zone = max(zone, ZONE_SHEET);
+#else ifdef WATER
+    zone = max(zone, ZONE_SHEET);
 #endif
     // Flat strokes lie over all flat art of their zone and height.
     var steps = overhead;

@@ -52,9 +52,9 @@ impl Fader {
         let (corner, unit, explored_size) =
             self.explored.sync(explored, view.ground_under(map.area()), map.texels_per_unit);
         let (old_map, ground_from_picture) = (self.map.replace(map).unwrap_or(map), view.picture_from_ground.inverse());
-        let before = old_map.area();
+
         self.record.assign(&[FadeRecord {
-            before: Vec4::from(((map.corner - before.min) / before.size(), map.area().size() / before.size())),
+            before: map.within(old_map),
             explored_axes: (ground_from_picture * Mat2::from_diagonal(map.area().size() / unit)).to_cols_array().into(),
             explored_corner: (ground_from_picture * map.corner - corner) / unit - 0.5,
             explored_size,

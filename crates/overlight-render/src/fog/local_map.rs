@@ -8,7 +8,7 @@ use overlight_scene::{Bounds, Camera, InFog, LiveImage, Scene, Solid, fog::Local
 use super::{FogLook, FogMap, Secrets};
 use crate::{
     gpu::{Bindings, Context, Pass},
-    light::LightCache,
+    light::{LightCache, OtherBindings},
     present::PICTURE_FORMAT,
     shaders,
     shot::{Resources, Shot, ViewCache},
@@ -107,7 +107,10 @@ impl LocalMapCache {
         let fog = self.fog.as_mut().zip(look).map(|(fog, look)| {
             fog.draw((context, pipelines, atlas), encoder, (scene, &shot.secrets, look), (view, 0.0))
         });
-        let group = self.light.upload(context, encoder, &pipelines.layouts.view, view, (None, fog)).group;
+        let group = self
+            .light
+            .upload(context, encoder, &pipelines.layouts.view, view, OtherBindings { fog, ..Default::default() })
+            .group;
         let atlas = resources.upload(scene, encoder);
         let Resources { context, pipelines, .. } = resources;
         let layouts = [&pipelines.layouts.view, &pipelines.layouts.atlas, &pipelines.layouts.present].map(Clone::clone);

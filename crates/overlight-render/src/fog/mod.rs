@@ -98,7 +98,7 @@ pub struct FogMap {
     fader: Fader,
     goal: Option<Goal>,
     /// Whose fog it last showed, and when.
-    shown: Option<(Option<Team>, FogLook, f64)>,
+    shown: Option<((Revision, Option<Team>), FogLook, f64)>,
     /// How much of a whole fade may be left.
     unsettled: f32,
 }
@@ -128,7 +128,7 @@ impl FogMap {
         let sight: Option<&Sight> = if let Secrets::From(sight) = secrets { Some(sight) } else { None };
         let is_soft = fog.softness * zoom > 1.5 && fog.softness.is_finite();
         let fineness = if is_soft { SOFT_TEXELS / fog.softness } else { zoom };
-        let area = view.ground.map_or(view.picture_under(view.visible, tallest), |ground| view.picture_of(ground));
+        let area = view.area_of_ground(view.visible, tallest);
         let most = context.limits.max_texture_dimension_2d.min(if view.orbits() { 2048 } else { 8192 });
         let map = GroundMap::over(area.grown(SOFT_TEXELS / fineness), fineness, 1, most);
 
@@ -141,8 +141,8 @@ impl FogMap {
             explored: explored.map(Explored::revision),
             is_soft,
         };
-        let team = sight.map(Sight::team);
-        // With no time to fade in, as when a game is paused or another team is shown, it is there at once.
+        let team = (scene.identity(), sight.map(Sight::team));
+        // With no time to fade in, as when a game is paused or another team or scene is shown, it is there at once.
         let last = self
             .shown
             .replace((team, look, scene.time()))

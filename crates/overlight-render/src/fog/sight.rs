@@ -5,7 +5,7 @@ use glam::Vec2;
 use overlight_scene::{Rect, Scene, fog::Field};
 
 use crate::{
-    gpu::{Attachment, Bindings, Context, GpuArray, Pass},
+    gpu::{self, Attachment, Bindings, Context, GpuArray, Pass},
     light::GroundMap,
     pipelines::Pipelines,
     shaders,
@@ -54,14 +54,9 @@ impl SightMap {
         self.wedges.exchange(&mut wedges);
         self.wedges.upload(context, encoder);
 
-        let most = wgpu::BlendComponent {
-            operation: wgpu::BlendOperation::Max,
-            dst_factor: wgpu::BlendFactor::One,
-            ..wgpu::BlendComponent::REPLACE
-        };
-        let (layout, blend) = (pipelines.layouts.fog[0].clone(), wgpu::BlendState { color: most, alpha: most });
+        let layout = pipelines.layouts.fog[0].clone();
         let mut pass = Pass::onto(encoder, "sight", &self.texture.view(context, "sight", map.size, format, 1), false);
-        pass.pipeline(pipelines.flat(context, (shaders::SIGHT, &[]), &[&layout], (format, Some(blend))));
+        pass.pipeline(pipelines.flat(context, (shaders::SIGHT, &[]), &[&layout], (format, Some(gpu::GREATEST_WINS))));
         pass.group(0, &self.bindings.group(context, "sight", &layout, &[self.wedges.buffer().into()]));
         pass.draw("sight", 3 * self.wedges.len() as u32);
         pass.end(&mut context.stats);

@@ -5,6 +5,7 @@ use super::Context;
 pub enum Slot {
     Uniform,
     Storage,
+    WritableStorage,
     Sampler,
     ComparisonSampler,
     StorageTexture(wgpu::TextureFormat),
@@ -28,6 +29,7 @@ pub fn layout(device: &wgpu::Device, label: &str, slots: &[(wgpu::ShaderStages, 
         let ty = match slot {
             Slot::Uniform => buffer(wgpu::BufferBindingType::Uniform),
             Slot::Storage => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
+            Slot::WritableStorage => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
             Slot::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
             Slot::ComparisonSampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
             Slot::StorageTexture(format) => wgpu::BindingType::StorageTexture {

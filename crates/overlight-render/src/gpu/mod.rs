@@ -34,6 +34,13 @@ pub fn nearest_wins(format: wgpu::TextureFormat, writes: bool) -> wgpu::DepthSte
     }
 }
 
+/// Keeps the greater value in each channel.
+pub const GREATEST_WINS: wgpu::BlendState = {
+    let one = wgpu::BlendFactor::One;
+    let greatest = wgpu::BlendComponent { src_factor: one, dst_factor: one, operation: wgpu::BlendOperation::Max };
+    wgpu::BlendState { color: greatest, alpha: greatest }
+};
+
 /// The device, and the accounts of the frame in hand.
 pub struct Context {
     pub device: wgpu::Device,
@@ -46,6 +53,7 @@ pub struct Context {
     /// The first thing that went wrong in this frame. The rest of the frame is still drawn.
     pub problem: Option<RenderError>,
     held_bytes: Arc<AtomicU64>,
+    blanks: (Attachment, Option<Held<wgpu::Buffer>>),
 }
 
 /// A buffer or texture whose bytes count as held until it is dropped.
@@ -90,6 +98,7 @@ impl Context {
             stats: Stats::default(),
             problem: None,
             held_bytes: Arc::default(),
+            blanks: Default::default(),
         }
     }
 
@@ -99,6 +108,21 @@ impl Context {
             Some(first) if *first != problem => tracing::error!("{problem}"),
             Some(_) => {}
         }
+    }
+
+    /// One clear texel, to bind in place of a map that a frame does not have.
+    pub fn blank_texture(&mut self) -> wgpu::TextureView {
+        let mut blank = std::mem::take(&mut self.blanks.0);
+        let view = blank.view(self, "blank", glam::UVec2::ONE, wgpu::TextureFormat::Rgba8Unorm, 1);
+        self.blanks.0 = blank;
+        view
+    }
+
+    /// Zeros enough for any record, to bind in place of a buffer that a frame does not have.
+    pub fn blank_buffer(&mut self) -> wgpu::Buffer {
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE;
+        let blank = self.blanks.1.take().unwrap_or_else(|| self.buffer("blank", 512, usage));
+        wgpu::Buffer::clone(self.blanks.1.insert(blank))
     }
 
     pub fn held_bytes(&self) -> u64 {

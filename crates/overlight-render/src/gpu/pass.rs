@@ -44,33 +44,58 @@ impl Pass {
 
     /// A pass with one attachment, which is cleared unless it `keeps` what it holds.
     pub fn onto(encoder: &mut wgpu::CommandEncoder, label: &str, view: &wgpu::TextureView, keeps: bool) -> Self {
-        let ops = if keeps {
-            wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store }
-        } else {
-            Default::default()
-        };
-        let color_attachments =
-            &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
-        let size = UVec2::new(view.texture().width(), view.texture().height());
-        Self::begin(
-            encoder,
-            size,
-            &wgpu::RenderPassDescriptor { label: Some(label), color_attachments, ..Default::default() },
-        )
+        Self::with(encoder, label, [Some(view), None], keeps)
     }
 
-    /// A pass with depth alone, which is cleared unless it `keeps` what it holds.
+    /// The same with depth alone.
     pub fn onto_depth(encoder: &mut wgpu::CommandEncoder, label: &str, view: &wgpu::TextureView, keeps: bool) -> Self {
-        let load = if keeps { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(0.0) };
-        let depth_ops = Some(wgpu::Operations { load, store: wgpu::StoreOp::Store });
-        let depth_stencil_attachment =
-            Some(wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None });
-        let size = UVec2::new(view.texture().width(), view.texture().height());
-        Self::begin(
-            encoder,
-            size,
-            &wgpu::RenderPassDescriptor { label: Some(label), depth_stencil_attachment, ..Default::default() },
-        )
+        Self::with(encoder, label, [None, Some(view)], keeps)
+    }
+
+    /// A pass with colour and depth, which are cleared.
+    pub fn onto_both(
+        encoder: &mut wgpu::CommandEncoder,
+        label: &str,
+        color: &wgpu::TextureView,
+        depth: &wgpu::TextureView,
+    ) -> Self {
+        Self::with(encoder, label, [Some(color), Some(depth)], false)
+    }
+
+    fn with(
+        encoder: &mut wgpu::CommandEncoder,
+        label: &str,
+        [color, depth]: [Option<&wgpu::TextureView>; 2],
+        keeps: bool,
+    ) -> Self {
+        fn operations<V: Default>(keeps: bool) -> wgpu::Operations<V> {
+            wgpu::Operations {
+                load: if keeps { wgpu::LoadOp::Load } else { Default::default() },
+                store: wgpu::StoreOp::Store,
+            }
+        }
+        let size =
+            color.or(depth).map_or(UVec2::ZERO, |view| UVec2::new(view.texture().width(), view.texture().height()));
+        let color = color.map(|view| {
+            Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target: None,
+                ops: operations(keeps),
+            })
+        });
+        let depth_stencil_attachment = depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(operations(keeps)),
+            stencil_ops: None,
+        });
+        let descriptor = wgpu::RenderPassDescriptor {
+            label: Some(label),
+            color_attachments: color.as_slice(),
+            depth_stencil_attachment,
+            ..Default::default()
+        };
+        Self::begin(encoder, size, &descriptor)
     }
 
     /// For state that is set once.
@@ -130,8 +155,14 @@ impl Pass {
 
     /// Draws vertices that need no buffer.
     pub fn draw(&mut self, step: &'static str, vertices: u32) {
-        self.batches.push(Batch { step, vertices, ended_by: BatchEnd::EndOfStep });
-        self.raw.draw(0..vertices, 0..1);
+        self.draw_range(step, 0..vertices);
+    }
+
+    pub fn draw_range(&mut self, step: &'static str, vertices: Range<u32>) {
+        if !vertices.is_empty() {
+            self.batches.push(Batch { step, vertices: vertices.len() as u32, ended_by: BatchEnd::EndOfStep });
+            self.raw.draw(vertices, 0..1);
+        }
     }
 
     pub fn end(self, stats: &mut Stats) {

@@ -33,7 +33,9 @@ impl LightFeatures {
         let sun = lighting
             .sun
             .filter(|sun| (sun.direction + sun.elevation + sun.intensity).is_finite() && sun.elevation.sin() > 0.0);
-        let debug = scene.debug.filter(|&view| view != DebugView::Fog);
+        let debug = scene.debug.filter(|view| {
+            matches!(view, DebugView::Normals | DebugView::Depth | DebugView::Lights | DebugView::Shadows)
+        });
         let lit = points || sun.is_some() || scene.ambient() != Color::WHITE || debug.is_some();
         let sun_shadows = sun.filter(|sun| sun.shadows);
         Self {

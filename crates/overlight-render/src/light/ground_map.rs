@@ -1,4 +1,4 @@
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec4};
 use overlight_scene::Rect;
 
 use crate::view::View;
@@ -37,6 +37,12 @@ impl GroundMap {
     #[inline]
     pub fn clip_at(&self, picture: Vec2) -> Vec2 {
         (self.texel_at(picture) / self.size.as_vec2() * 2.0 - 1.0) * Vec2::new(1.0, -1.0)
+    }
+
+    /// From its uv to another's: an offset and a scale.
+    pub fn within(&self, other: Self) -> Vec4 {
+        let (own, other) = (self.area(), other.area());
+        Vec4::from(((own.min - other.min) / other.size(), own.size() / other.size()))
     }
 
     /// What `map_uv` in `ground_map.wgsl` takes.

@@ -265,6 +265,12 @@ fn lit_at(picture: vec2f) -> vec2f {
     return select(picture, floor(picture) + 0.5, lighting.snaps_to_texels != 0u);
 }
 
+// Black for none, then through blue, green and red to white at 64.
+fn heat_of(count: f32) -> vec3f {
+    let heat = log2(1.0 + count) * (4.0 / log2(65.0));
+    return saturate(1.0 - abs(heat - vec3f(3.0, 2.0, 1.0))) + saturate(heat - 3.0);
+}
+
 fn debug_color(receiver: Receiver) -> vec3f {
 #ifdef DEBUG_NORMALS
     return 0.5 + 0.5 * receiver.normal;
@@ -272,8 +278,7 @@ fn debug_color(receiver: Receiver) -> vec3f {
     let nearness = dot(view.nearness, receiver.position.xy) - view.farthest;
     return vec3f(fract(nearness * view.zoom / 1024.0));
 #else ifdef DEBUG_LIGHTS
-    let heat = log2(1.0 + direct(receiver).count) * (4.0 / log2(65.0));
-    return saturate(1.0 - abs(heat - vec3f(3.0, 2.0, 1.0))) + saturate(heat - 3.0);
+    return heat_of(direct(receiver).count);
 #else
     let sum = direct(receiver);
     return vec3f(dot(sum.diffuse, vec3f(1.0)) / max(sum.unshadowed, 1e-9));

@@ -56,7 +56,7 @@ pub struct LightingRecord {
     pub padding: u32,
 }
 
-/// Group 0: the view, its light, its cutaways and its fog.
+/// Group 0: the view, its light, its cutaways, its fog and its ground.
 pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     let for_fragments = [
         Slot::Storage,
@@ -71,12 +71,24 @@ pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
         Slot::Uniform,
         Slot::Texture(Slot::COLOR),
     ];
-    let uniforms = [(wgpu::ShaderStages::VERTEX_FRAGMENT, Slot::Uniform); 2];
-    gpu::layout(
-        device,
-        "view",
-        &uniforms.into_iter().chain(for_fragments.map(|slot| (wgpu::ShaderStages::FRAGMENT, slot))).collect::<Vec<_>>(),
-    )
+    let (both, texture) = (wgpu::ShaderStages::VERTEX_FRAGMENT, Slot::Texture(Slot::COLOR));
+    let slots = [
+        &[(both, Slot::Uniform); 2][..],
+        &for_fragments.map(|slot| (wgpu::ShaderStages::FRAGMENT, slot)),
+        &[Slot::Uniform, texture, texture].map(|slot| (both, slot)),
+        &[texture, texture, Slot::Storage, Slot::Storage].map(|slot| (wgpu::ShaderStages::FRAGMENT, slot)),
+    ];
+    gpu::layout(device, "view", &slots.concat())
+}
+
+/// The bindings of group 0 that follow those of light. No shader minds what stands in for one that is missing.
+#[derive(Default)]
+pub struct OtherBindings {
+    pub cuts: Option<Binding>,
+    pub fog: Option<[Binding; 2]>,
+    pub ground: [Option<Binding>; 7],
+    /// The water's mask needs a group of its own.
+    pub water_mask: Option<GroundMap>,
 }
 
 /// A map that art is drawn into before the frame, with the group 0 for doing so.
@@ -91,6 +103,7 @@ pub struct LightPasses {
     pub lamps: Option<MapPass>,
     /// With the map of the cells.
     pub bounce_source: Option<(MapPass, GroundMap)>,
+    pub water_mask: Option<wgpu::BindGroup>,
     pub group: wgpu::BindGroup,
 }
 
@@ -102,10 +115,10 @@ pub struct LightCache {
     pub sun: Option<SunMap>,
     pub bounce: Option<BounceMaps>,
     pub lamps: Option<LampMaps>,
-    /// For the sun's map, the bounce's source, the frame and the lamp maps.
-    views: [(GpuArray<ViewRecord>, Bindings); 4],
-    /// One texel each, in place of the maps that are not in use or are being drawn.
-    stand_ins: [Attachment; 2],
+    /// For the sun's map, the bounce's source, the frame, the lamp maps and the water's mask.
+    views: [(GpuArray<ViewRecord>, Bindings); 5],
+    /// One texel, in place of the depth maps that are not in use or are being drawn.
+    stand_in: Attachment,
     maps: [Option<GroundMap>; 2],
 }
 
@@ -118,8 +131,8 @@ impl LightCache {
             sun: None,
             bounce: None,
             lamps: None,
-            views: [(); 4].map(|()| (GpuArray::new(context, "view", wgpu::BufferUsages::UNIFORM), Bindings::default())),
-            stand_ins: Default::default(),
+            views: [(); 5].map(|()| (GpuArray::new(context, "view", wgpu::BufferUsages::UNIFORM), Bindings::default())),
+            stand_in: Default::default(),
             maps: [None; 2],
         }
     }
@@ -209,22 +222,21 @@ impl LightCache {
         Some(view.ground_under(self.maps[1]?.area()))
     }
 
-    /// The bindings of the cutaways and of the fog follow those of light. No shader reads what stands in for them.
     pub fn upload(
         &mut self,
         context: &mut Context,
         encoder: &mut wgpu::CommandEncoder,
         layout: &wgpu::BindGroupLayout,
         view: &View,
-        (cuts, fog): (Option<Binding>, Option<[Binding; 2]>),
+        OtherBindings { cuts, fog, ground, water_mask }: OtherBindings,
     ) -> LightPasses {
         let Self { record, grid, views, .. } = self;
         record.upload(context, encoder);
         grid.lights.upload(context, encoder);
         grid.lists.upload(context, encoder);
         grid.casters.upload(context, encoder);
-        let no_sun = self.stand_ins[0].view(context, "no sun map", UVec2::ONE, SUN_MAP_FORMAT, 1);
-        let no_bounce = self.stand_ins[1].view(context, "no bounce", UVec2::ONE, BOUNCE_FORMAT, 1);
+        let no_sun = self.stand_in.view(context, "no sun map", UVec2::ONE, SUN_MAP_FORMAT, 1);
+        let no_bounce = context.blank_texture();
         let sun = self.maps[0]
             .zip(self.sun.as_mut())
             .map(|(map, sun)| (map, sun.texture.view(context, "sun map", map.size, SUN_MAP_FORMAT, 1)));
@@ -238,9 +250,13 @@ impl LightCache {
 
         let lamps = self.lamps.as_mut().map(|maps| maps.view(context));
 
-        let fog = fog.unwrap_or_else(|| [record.buffer().into(), (&no_bounce).into()]);
-        let others = &[&[cuts.unwrap_or_else(|| record.buffer().into())], &fog[..]].concat();
-
+        let (buffer, texture) = (&Binding::Buffer(context.blank_buffer()), &Binding::from(&no_bounce));
+        let given = [cuts].into_iter().chain(fog.map_or([None, None], |fog| fog.map(Some))).chain(ground);
+        let stand_ins = [buffer, buffer, texture, buffer, texture, texture, texture, texture, buffer, buffer];
+        let others = &given
+            .zip(stand_ins)
+            .map(|(given, stand_in)| given.unwrap_or_else(|| stand_in.clone()))
+            .collect::<Vec<_>>();
         let mut group = |index: usize, view: ViewRecord, [sun, lamps, bounce]: [&wgpu::TextureView; 3]| {
             let (buffer, bindings) = &mut views[index];
             buffer.assign(&[view]);
@@ -265,6 +281,7 @@ impl LightCache {
                 let map = bounce::source_of(cells);
                 (MapPass { texture, group: group(1, view.record_for(&map), with(&no_bounce)) }, cells)
             }),
+            water_mask: water_mask.map(|map| group(4, view.record_for(&map), nothing)),
             sun: sun.clone().map(|(map, texture)| MapPass { texture, group: group(0, view.record_for(&map), nothing) }),
             lamps: lamps.clone().map(|texture| MapPass { texture, group: group(3, view.record, nothing) }),
         }

@@ -9,6 +9,8 @@
 #import overlight::light
 #import overlight::cutaway
 #import overlight::fog
+#import overlight::ground
+#import overlight::decal
 
 struct Traits {
     position: vec4f,
@@ -30,7 +32,16 @@ struct Traits {
     fog_ground: vec2f,
     fog_outward: vec2f,
     in_fog: u32,
+    // One of the three below.
+    grounding: u32,
+    // Premultiplied, and laid over it once it is lit.
+    sheen: vec4f,
 }
+
+// Neither decals nor mist reach it.
+const IS_ALOFT: u32 = 0u;
+const IS_SCENERY: u32 = 1u;
+const IS_ACTOR: u32 = 2u;
 
 const FOG_SPARES: u32 = 0u;
 // Where it is unexplored it takes the fog's colour.
@@ -111,8 +122,75 @@ fn opened_by_cut(traits: Traits) -> Opened {
 #endif
 }
 
-fn shade(surface: Surface, traits: Traits) -> Output {
+// The way out of the surface itself, which art's shading normal is not.
+fn plane_of(receiver: light::Receiver) -> vec3f {
+#ifdef MODEL
+    return receiver.facing;
+#else
+    return vec3f(receiver.outward, f32(all(receiver.outward == vec2f())));
+#endif
+}
+
+// Blends in the decals and then the mist, which both take the light that the surface would have.
+fn on_ground(bare: vec4f, traits: ptr<function, Traits>, sight: f32) -> vec4f {
+    var color = bare;
+    let position = (*traits).receiver.position;
+#ifdef DECALS
+    let stain = decal::stain_at(position, plane_of((*traits).receiver), (*traits).grounding == IS_ACTOR, sight);
+    color = vec4f(color.rgb * (1.0 - stain.color.a) + stain.color.rgb * color.a, color.a);
+    (*traits).glow = (*traits).glow * (1.0 - stain.color.a) + stain.glow;
+#ifdef RELIEF
+    let upright = sqrt(saturate(stain.color.a * stain.color.a - dot(stain.lean, stain.lean)));
+    (*traits).receiver.normal = normalize((*traits).receiver.normal * (1.0 - stain.color.a) + (*traits).receiver.facing * upright + stain.lean);
+#endif
+#endif
+#ifdef DYES
+    let mist = ground::mist_at(position);
+    color = vec4f(mix(color.rgb, mist.rgb * color.a, mist.a), color.a);
+    // It scatters light from any side.
+    (*traits).receiver.normal = normalize(mix((*traits).receiver.normal, vec3f(0.0, 0.0, 1.0001), mist.a));
+    (*traits).receiver.wrap += 2.0 * mist.a;
+    (*traits).receiver.specular *= 1.0 - mist.a;
+    (*traits).sheen *= 1.0 - mist.a;
+#endif
+#ifdef GROUND_DEBUG
+    (*traits).is_lit = false;
+    (*traits).sheen = vec4f();
+#ifdef DEBUG_DECALS
+    color = vec4f(light::heat_of(decal::stain_at(position, vec3f(), false, 0.0).count), 1.0) * color.a;
+#else ifdef DEBUG_PUSH
+    color = vec4f(ground::debug_color(position.xy), 1.0) * color.a;
+#else
+    color = vec4f(mix(ground::debug_color(position.xy) * color.a, color.rgb, 0.1), color.a);
+#endif
+#endif
+    return color;
+}
+
+// In the picture of the water's bed, an alpha of 1 is a flat bed at the surface's own height. Any other starts from
+// this and falls with depth.
+const JUST_UNDER: f32 = 0.98;
+
+fn in_bed(color: vec4f, receiver: light::Receiver) -> vec4f {
+    let depth = ground::depth_under_water(receiver.position);
+    let rise = plane_of(receiver).z;
+    if depth < -ground::FLUSH { discard; }
+#ifdef BLENDED
+    return color;
+#else
+    return vec4f(color.rgb * (0.85 + 0.15 * rise), select(JUST_UNDER * exp(-0.5 * depth), 1.0, depth < ground::FLUSH && rise > 0.99));
+#endif
+}
+
+fn shade(surface: Surface, given: Traits) -> Output {
     var out: Output;
+    var traits = given;
+#ifdef STEP_WATER_MASK
+    // The tint's red is the number of its water. Art with none covers the water of the layers below.
+    let shown = surface.color.a * select(traits.tint.a, 2.0, traits.tint.r > 0.0);
+    if shown < 0.5 || traits.is_additive || is_painted_shadow(surface.color) { discard; }
+    out.color = vec4f(traits.tint.r);
+#else
     var color = surface.color * vec4f(traits.tint.rgb, 1.0) * traits.tint.a;
     let is_shadow = is_painted_shadow(surface.color + vec4f(surface.glow * surface.color.a, 0.0));
     var kept = 1.0;
@@ -165,7 +243,25 @@ fn shade(surface: Surface, traits: Traits) -> Output {
 #ifndef BLENDED
     color = vec4f(straight(color), 1.0);
 #endif
-#ifdef STEP_BOUNCE_SOURCE
+#ifdef FOG
+    var state = vec3f(1.0);
+    if traits.in_fog != FOG_SPARES {
+        state = fog::state_of(traits.fog_ground, traits.fog_outward);
+    }
+#else
+    let state = vec3f(1.0);
+#endif
+#ifdef ON_GROUND
+    if traits.grounding != IS_ALOFT && !traits.is_additive {
+        color = on_ground(color, &traits, state.x);
+    }
+#endif
+#ifdef STEP_REFLECTION
+    if traits.receiver.position.z < ground::settings.water_plane + ground::FLUSH * ground::settings.metre { discard; }
+#endif
+#ifdef STEP_BED
+    color = in_bed(color, traits.receiver);
+#else ifdef STEP_BOUNCE_SOURCE
     color = bounce_source(color, surface.glow + traits.glow, traits);
 #else
 #ifdef LIT
@@ -176,15 +272,17 @@ fn shade(surface: Surface, traits: Traits) -> Output {
 #endif
 #endif
 
+#ifdef WATER_SURFACE
+    color = vec4f(color.rgb * (1.0 - traits.sheen.a) + traits.sheen.rgb, 1.0);
+#endif
 #ifdef FLAT_CAP
     color = cutaway::cuts.cap;
 #else ifdef CUT
     color = mix(color, cutaway::cuts.outline * color.a, opened.line);
 #endif
 
-#ifdef FOG
+#ifdef FOGS
     if traits.in_fog != FOG_SPARES {
-        let state = fog::state_of(traits.fog_ground, traits.fog_outward);
         var there = select(1.0 - fog::unexplored_share(state), state.x, traits.in_fog == FOG_HIDES);
 #ifdef FILTERS_PICTURE
         let dissolves = true;
@@ -225,5 +323,6 @@ fn shade(surface: Surface, traits: Traits) -> Output {
     color.a = select(color.a, 0.0, traits.is_additive);
 #endif
     out.color = color;
+#endif
     return out;
 }

@@ -18,6 +18,10 @@ struct Instance {
     first_coat: u32,
     // A byte each for convex lines, concave lines, occlusion, and sixteenths of the lines' width.
     relief: u32,
+    // Where it stands, or what carries it does.
+    foot: vec3f,
+    // How far an actor wades. For other voxels their sway, and for other meshes that over their height.
+    give: f32,
 }
 
 struct Entry {
@@ -44,6 +48,7 @@ const REVEALS: u32 = 4u;
 const OWN_GLOSS: u32 = 8u;
 const NEVER_DIMMED: u32 = 16u;
 const WRAP_SHIFT: u32 = 5u;
+const IS_ACTOR: u32 = 512u;
 const WRAP_CLAMP: u32 = 1u;
 const WRAP_MIRROR: u32 = 2u;
 const NO_PICTURE: u32 = 0xffffffffu;

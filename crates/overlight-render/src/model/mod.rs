@@ -15,12 +15,11 @@ use overlight_scene::{Bounds, Carrier, Rect};
 pub use self::records::{CoatRecord, InstanceRecord};
 pub use self::{
     draws::{Draw, Draws, Make},
-    records::{Entry, VERTEX_LAYOUT},
+    records::{Entry, Rows, VERTEX_LAYOUT, rows_of},
     stock::Stock,
 };
 use self::{
     draws::{Lister, Lists, Looker},
-    records::Rows,
     residents::{Resident, Residents},
 };
 use crate::{
@@ -30,6 +29,7 @@ use crate::{
     gpu::{self, Bindings, Context, GpuArray, Slot},
     light::{LampMaps, LightCache, MappedLamp},
     view::View,
+    water::WaterInView,
 };
 
 pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
@@ -42,6 +42,8 @@ pub struct ModelDraws {
     pub picture: Draws,
     pub sun: Vec<Draw>,
     pub bounce: Vec<Draw>,
+    pub bed: Vec<Draw>,
+    pub mirrored: Vec<Draw>,
     /// For each light whose map is out of date, its index and what each face of its cube shows.
     pub lamps: Vec<(usize, [Vec<Draw>; 6])>,
     pub has_patterns: bool,
@@ -78,6 +80,7 @@ impl ModelCache {
         stock: &mut Stock,
         (view, cuts): (&View, &Cuts),
         light: &mut LightCache,
+        water: Option<&WaterInView>,
     ) -> ModelDraws {
         let (scene, lists) = (encoder.scene, &mut self.lists);
         lists.entries.clear();
@@ -93,6 +96,17 @@ impl ModelCache {
         let mut draws = ModelDraws { picture: lister.list(&order, &looker), ..ModelDraws::default() };
         draws.has_patterns =
             draws.picture.has_marks() && lister.residents.instances.iter().any(|it| it.mark[1] >> 29 != 0);
+
+        if let Some(&WaterInView { plane, highest, mirrors, .. }) = water {
+            let is_under = |bounds: Bounds| bounds.min.z <= highest && frustum.meets(bounds);
+            draws.bed = lister.list(&order, &Looker { sees: &is_under, camera: None, ..looker }).solids;
+            let mirror = |point: Vec3| point.with_z(2.0 * plane - point.z);
+            let is_mirrored = |bounds: Bounds| {
+                mirrors && bounds.max.z > plane && frustum.meets(Bounds::around([bounds.min, bounds.max].map(mirror)))
+            };
+            let eye = eye.with_z(2.0 * plane * eye.w - eye.z);
+            draws.mirrored = lister.list(&order, &Looker { eye, sees: &is_mirrored, camera: None, lamp: 0 }).solids;
+        }
 
         let sun = light.sun_area(scene, view);
         let mut casters = if sun.is_some() || light.lamps.is_some() { order.clone() } else { Vec::new() };
@@ -114,8 +128,15 @@ impl ModelCache {
 
         let context = &mut *encoder.context;
         let Draws { actors, solids, caps, blended, .. } = &draws.picture;
-        let lists =
-            draws.lamps.iter().flat_map(|(_, faces)| faces).chain([&draws.sun, &draws.bounce, actors, solids, caps]);
+        let lists = draws.lamps.iter().flat_map(|(_, faces)| faces).chain([
+            &draws.sun,
+            &draws.bounce,
+            &draws.bed,
+            &draws.mirrored,
+            actors,
+            solids,
+            caps,
+        ]);
         let quads_in = |draw: &Draw| if draw.make.is_voxels { draw.indices.len() / 6 } else { 0 };
         self.lists.most_quads =
             lists.flatten().map(quads_in).fold(blended.iter().map(|(_, draw)| quads_in(draw)).sum(), usize::max);

@@ -6,6 +6,7 @@
 #import overlight::light::{lighting, lying_at}
 #import overlight::lamp_map
 #import overlight::cutaway
+#import overlight::ground
 #import overlight::instance
 #import overlight::mesh
 #import overlight::voxel
@@ -54,6 +55,31 @@ struct Varyings {
 const CAP_STEPS: f32 = -128.0;
 const CREASE_STEPS: f32 = 256.0;
 
+// Actors sink into water, and foliage bends.
+fn moved_by_ground(point: vec3f, slot: u32) -> vec3f {
+    let foot = instance::instances[slot].foot - vec3f(view.origin, 0.0);
+    let give = instance::instances[slot].give;
+    let is_actor = (instance::instances[slot].flags & instance::IS_ACTOR) != 0u;
+#ifdef WATER
+    if is_actor {
+        return point - vec3f(0.0, 0.0, ground::wading_depth(foot, give));
+    }
+#endif
+#ifdef SWAYS
+    if !is_actor && give > 0.0 {
+        let rise = max(point.z - foot.z, 0.0);
+#ifdef VOXELS
+        // Their faces meet in the middle of each other's edges, which only a straight lean keeps closed.
+        let sway = give;
+#else
+        let sway = give * rise;
+#endif
+        return point + ground::bend_at(foot.xy, sway) * vec3f(rise, rise, -rise);
+    }
+#endif
+    return point;
+}
+
 @vertex
 fn vertex(
     @builtin(instance_index) first_entry: u32,
@@ -92,6 +118,7 @@ fn vertex(
     point.position += vec4f(moved.x, 0.0, -moved.y, 0.0) * rows;
 #endif
 
+    point.position = moved_by_ground(point.position, slot);
 #ifdef STEP_LAMP_CASTERS
     let lamp = instance::joints[entry.lamp >> 3u][0];
     out.position = lamp_map::clip_in_face(point.position - lamp.xyz + vec3f(view.origin, 0.0), entry.lamp & 7u, lamp.w);
@@ -100,6 +127,8 @@ fn vertex(
     out.position = clip_of(pixel_of(landing), depth_of_height(point.position.z) * STEPS);
 #else ifdef STEP_BOUNCE_SOURCE
     out.position = clip_of(pixel_of(transform(view.picture_from_ground, point.position.xy)), 0.0);
+#else ifdef STEP_REFLECTION
+    out.position = clip_at(vec3f(point.position.xy, 2.0 * ground::settings.water_plane - point.position.z), 0.0);
 #else ifdef STEP_CAPS
     out.position = clip_at(point.position, CAP_STEPS);
 #else ifdef STEP_CREASES
@@ -230,6 +259,7 @@ fn fragment(in: Varyings) -> shade::Output {
     traits.position.z = in.depth.x / in.depth.y;
 #endif
     traits.tint = unpack4x8unorm(in.packed.y);
+    traits.grounding = select(shade::IS_SCENERY, shade::IS_ACTOR, (flags & instance::IS_ACTOR) != 0u);
     traits.is_lit = (flags & instance::UNLIT) == 0u;
     traits.is_additive = (flags & instance::ADDITIVE) != 0u;
     traits.reveals_up_to = select(0u, 63u, (flags & instance::REVEALS) != 0u);

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
 use overlight_scene::{Blend, Coat, Color, MeshVertex, Model, Placing, voxels::Relief};
 
 use crate::{art, material::Finish};
@@ -38,6 +38,8 @@ pub struct InstanceRecord {
     pub first_joint: u32,
     pub first_coat: u32,
     pub relief: u32,
+    pub foot: Vec3,
+    pub give: f32,
 }
 
 /// The bits that an instance's flags and a coat's share.
@@ -49,6 +51,7 @@ mod flags {
     pub const OWN_GLOSS: u32 = 8;
     pub const NEVER_DIMMED: u32 = 16;
     pub const WRAP_SHIFT: u32 = 5;
+    pub const IS_ACTOR: u32 = 1 << 9;
     pub const GLOSS_SHIFT: u32 = 16;
 }
 
@@ -75,6 +78,7 @@ impl InstanceRecord {
             flags: flag(!finish.technique.lit, flags::UNLIT)
                 | flag(finish.technique.blend == Blend::Additive, flags::ADDITIVE)
                 | flag(model.reveals && (actors_cover || !placing.is_actor), flags::REVEALS)
+                | flag(placing.is_actor, flags::IS_ACTOR)
                 | flag(finish.specular.is_some(), flags::OWN_GLOSS),
             material: finish.index_and_gloss(false),
             relief: u32::from_le_bytes([convex, concave, occlusion, line_width / 15.9375].map(byte)),

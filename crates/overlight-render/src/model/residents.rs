@@ -2,7 +2,9 @@
 
 use std::mem::Discriminant;
 
-use overlight_scene::{Blend, Bookmark, Bounds, Carrier, ModelId, Revision, ShaderId, Solid, voxels::Relief};
+use overlight_scene::{
+    Blend, Bookmark, Bounds, Carrier, ModelId, Placing, Revision, Scene, ShaderId, Solid, voxels::Relief,
+};
 
 use super::{Stock, records::InstanceRecord};
 use crate::{
@@ -135,7 +137,8 @@ impl Residents {
             Solid::Mesh(_) => self.instances[slot].first_joint,
             Solid::Voxels(voxels) => scene[voxels].kinds().0.len() as u32,
         };
-        self.instances.set(slot, InstanceRecord { first_coat, first_joint, ..record });
+        let (foot, give) = footing_of(scene, id, &placing);
+        self.instances.set(slot, InstanceRecord { first_coat, first_joint, foot, give, ..record });
 
         let (shader, is_faded) = (finish.technique.shader, model.tint.tinted(finish.color).a < 255);
         let blend = match finish.technique.blend {
@@ -155,4 +158,16 @@ impl Residents {
             is_restless: shader.is_some() || scene.is_posed(id) || !model.hidden_bones.is_empty(),
         })
     }
+}
+
+/// `foot` and `give` of `Instance` in `instance.wgsl`.
+fn footing_of(scene: &Scene, id: ModelId, placing: &Placing) -> (glam::Vec3, f32) {
+    let own = placing.transform.translation.into();
+    if placing.is_actor {
+        let carrier = placing.root.model().filter(|&root| root != id).and_then(|root| scene.placing_of(root));
+        let foot = if placing.root == id.into() { own } else { scene.locate(placing.root).unwrap_or(own) };
+        return (foot, 0.3 * carrier.unwrap_or(*placing).bounds.size().z);
+    }
+    let height = if let Solid::Mesh(_) = scene[id].solid { (placing.bounds.max.z - own.z).max(1e-6) } else { 1.0 };
+    (own, placing.sway / height)
 }

@@ -7,6 +7,7 @@ use crate::{
     art::{Mix, Program},
     fog::FogLook,
     gpu,
+    ground::GroundFeatures,
     light::{LightFeatures, SUN_MAP_FORMAT},
     model::Make,
     silhouette,
@@ -22,6 +23,7 @@ pub enum Geometry {
     /// The canvas on the screen.
     Screen,
     Models(Make),
+    Water,
 }
 
 /// What it is drawn for; `frame.rs` says more.
@@ -30,6 +32,12 @@ pub enum Step {
     SunCasters,
     LampCasters,
     BounceSource,
+    /// Which water covers each point of the ground.
+    WaterMask,
+    /// What is under water, unlit.
+    Bed,
+    /// What is above it, upside down.
+    Reflection,
     /// The colour of caps, behind all else, wherever something is cut away.
     Backing,
     /// Colour with no depth.
@@ -57,11 +65,15 @@ impl Step {
             (Self::LampCasters, _) => "lamp casters",
             (Self::Backing | Self::Caps | Self::Creases, _) => "cutaway",
             (Self::BounceSource, _) => "bounce source",
+            (Self::WaterMask, _) => "water mask",
+            (Self::Bed, _) => "water bed",
+            (Self::Reflection, _) => "reflection",
             (Self::Actors, _) => "actors",
             (Self::SoftMarks | Self::NearestMarks | Self::NextMarks, _) => "marks",
             (Self::Cover, _) => "level cover",
             (Self::Presence, _) => "soft presence",
             (Self::Veil, _) => "level veil",
+            (_, Geometry::Water) => "water",
             (_, Geometry::Level) => "level",
             (_, Geometry::Sprites) => "sprites",
             (_, Geometry::Strokes) => "canvas",
@@ -76,7 +88,12 @@ impl Step {
     }
 
     fn draws_map(self) -> bool {
-        self.casts() || self == Self::BounceSource
+        self.casts() || matches!(self, Self::BounceSource | Self::WaterMask)
+    }
+
+    /// Into the pictures that water is made from.
+    fn is_for_water(self) -> bool {
+        matches!(self, Self::Bed | Self::Reflection)
     }
 
     fn casts(self) -> bool {
@@ -100,6 +117,7 @@ pub struct Features {
     /// The camera has cutaways, open or not.
     pub cutaway: bool,
     pub fog: Option<FogLook>,
+    pub ground: GroundFeatures,
     pub orbits: bool,
     pub is_deep: bool,
 }
@@ -124,7 +142,8 @@ pub struct Key {
 impl Key {
     /// Without the features that make no difference to its step.
     pub(super) fn reduced(self) -> Self {
-        let Features { light, marks, patterns, actors_cover, veil, cutaway, fog, orbits, is_deep } = self.features;
+        let Features { light, marks, patterns, actors_cover, veil, cutaway, fog, ground, orbits, is_deep } =
+            self.features;
         let shows_world = !self.step.draws_map() && self.geometry != Geometry::Screen;
         let marks = marks && self.shows_marks();
         let light = match self.step {
@@ -137,19 +156,28 @@ impl Key {
                 debug: None,
                 ..light
             },
+            Step::Bed => LightFeatures::default(),
+            Step::Reflection if light.lit => {
+                LightFeatures { hdr: false, relief: false, gloss: false, debug: None, ..light }
+            }
+            Step::Surfaces if light.lit && self.geometry == Geometry::Water => {
+                LightFeatures { gloss: true, relief: false, ..light }
+            }
             _ if light.lit && self.writes_color() && shows_world && !self.step.is_of_cutaway() => light,
             _ => LightFeatures::default(),
         };
         let features = Features {
+            ground: self.reduced_ground(ground),
             light,
             marks,
             patterns: patterns && marks,
             actors_cover: actors_cover && marks,
-            veil: veil && !matches!(self.step, Step::Paint | Step::Backing) && shows_world,
+            veil: veil && !matches!(self.step, Step::Paint | Step::Backing) && shows_world && !self.step.is_for_water(),
             cutaway: cutaway
                 && shows_world
                 && matches!(self.geometry, Geometry::Level | Geometry::Sprites)
-                && !self.step.writes_mark(),
+                && !self.step.writes_mark()
+                && !self.step.is_for_water(),
             orbits: orbits && shows_world && !matches!(self.geometry, Geometry::Models(_)),
             is_deep: is_deep && shows_world,
             fog: fog.filter(|_| {
@@ -168,6 +196,26 @@ impl Key {
         key
     }
 
+    fn reduced_ground(self, all: GroundFeatures) -> GroundFeatures {
+        let (step, is_water) = (self.step, self.geometry == Geometry::Water);
+        let is_solid = matches!(self.geometry, Geometry::Level | Geometry::Sprites | Geometry::Models(_));
+        let shows = (is_solid || is_water)
+            && self.writes_color()
+            && !step.draws_map()
+            && !step.is_of_cutaway()
+            && step != Step::Reflection;
+        GroundFeatures {
+            decals: all.decals && shows && is_solid,
+            // The lamps' maps are kept from frame to frame.
+            sways: all.sways && is_solid && !matches!(step, Step::WaterMask | Step::LampCasters),
+            water: all.water
+                && !matches!(self.geometry, Geometry::Level | Geometry::Screen)
+                && step != Step::LampCasters,
+            dyes: all.dyes && shows && step != Step::Bed,
+            debug: all.debug.filter(|_| shows && step != Step::Bed),
+        }
+    }
+
     /// A caster with no holes needs no fragment shader.
     fn is_depth_only(self) -> bool {
         self.step.casts()
@@ -182,7 +230,11 @@ impl Key {
         wgpu::PrimitiveState {
             topology: if self.step == Step::Creases { wgpu::PrimitiveTopology::LineList } else { Default::default() },
             // The world is left-handed.
-            front_face: if make.is_mirrored { wgpu::FrontFace::Ccw } else { wgpu::FrontFace::Cw },
+            front_face: if make.is_mirrored != (self.step == Step::Reflection) {
+                wgpu::FrontFace::Ccw
+            } else {
+                wgpu::FrontFace::Cw
+            },
             cull_mode: (!make.is_double_sided && !self.step.draws_map()).then_some(hidden),
             ..Default::default()
         }
@@ -190,7 +242,7 @@ impl Key {
 
     fn shows_marks(self) -> bool {
         matches!(self.step, Step::Cover | Step::Surfaces | Step::Caps | Step::Creases | Step::Veil)
-            && self.geometry != Geometry::Strokes
+            && !matches!(self.geometry, Geometry::Strokes | Geometry::Water)
             && self.mix <= Mix::Over
     }
 
@@ -201,7 +253,7 @@ impl Key {
     fn writes_color(self) -> bool {
         match self.step {
             Step::BounceSource | Step::Paint | Step::Actors | Step::Surfaces | Step::Veil => true,
-            Step::Backing | Step::Caps | Step::Creases => true,
+            Step::Backing | Step::Caps | Step::Creases | Step::WaterMask | Step::Bed | Step::Reflection => true,
             Step::Cover => self.features.marks,
             Step::SunCasters
             | Step::LampCasters
@@ -218,7 +270,19 @@ impl Key {
         let make = if let Geometry::Models(make) = geometry { make } else { Make::default() };
         let is_cut = features.cutaway || make.is_cut;
         let defs = [
-            (matches!(geometry, Geometry::Models(_)), "MODEL"),
+            (matches!(geometry, Geometry::Models(_) | Geometry::Water), "MODEL"),
+            (geometry == Geometry::Water, "WATER_SURFACE"),
+            (geometry == Geometry::Water && program.filter == Filter::Nearest && !features.orbits, "PIXEL_ART"),
+            (step == Step::WaterMask, "STEP_WATER_MASK"),
+            // The bed is fogged with the water over it.
+            (features.fog.is_some() && step != Step::Bed, "FOGS"),
+            (
+                (features.ground.decals || features.ground.dyes || features.ground.debug.is_some()) && mix <= Mix::Over,
+                "ON_GROUND",
+            ),
+            (step == Step::Bed, "STEP_BED"),
+            (step == Step::Reflection, "STEP_REFLECTION"),
+            (features.orbits || step == Step::Reflection, "LEAVES_PICTURE"),
             (make.is_voxels, "VOXELS"),
             (make.is_skinned, "SKINNED"),
             (make.is_textured, "TEXTURED"),
@@ -265,7 +329,11 @@ impl Key {
             (features.patterns, "PATTERNS"),
             (features.actors_cover, "ACTORS_COVER"),
         ];
-        let set = defs.into_iter().chain(features.light.defs()).filter_map(|(is_set, def)| is_set.then_some(def));
+        let set = defs
+            .into_iter()
+            .chain(features.light.defs())
+            .chain(features.ground.defs())
+            .filter_map(|(is_set, def)| is_set.then_some(def));
         set.chain(features.fog.into_iter().flat_map(FogLook::defs).copied()).collect()
     }
 
@@ -292,7 +360,7 @@ impl Key {
         let writes_depth =
             !self.mix.is_blended() || matches!(self.step, Step::Presence | Step::NearestMarks | Step::NextMarks);
         let face = match self.step {
-            Step::Paint | Step::Backing | Step::BounceSource => return None,
+            Step::Paint | Step::Backing | Step::BounceSource | Step::WaterMask => return None,
             Step::SunCasters | Step::LampCasters => return Some(gpu::nearest_wins(SUN_MAP_FORMAT, true)),
             Step::Veil => wgpu::StencilFaceState { compare: wgpu::CompareFunction::Equal, ..Default::default() },
             Step::Actors | Step::Surfaces | Step::Caps | Step::Presence if writes_depth => {

@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 
 pub use self::key::{Features, Geometry, Key, Step};
 use crate::{
-    art, canvas, fog,
+    art, canvas, decal, fluid, fog,
     gpu::{self, Context, Slot},
-    light, model, post, present,
+    ground, light, model, post, present,
     shaders::{self, Shaders, Source},
-    silhouette,
+    silhouette, water,
 };
 
 pub struct Layouts {
@@ -26,6 +26,10 @@ pub struct Layouts {
     pub sun_blockers: wgpu::BindGroupLayout,
     pub bounce: wgpu::BindGroupLayout,
     pub fog: [wgpu::BindGroupLayout; 2],
+    pub stamps: wgpu::BindGroupLayout,
+    pub bake: wgpu::BindGroupLayout,
+    pub water: [wgpu::BindGroupLayout; 2],
+    pub fluid: wgpu::BindGroupLayout,
     pub post: wgpu::BindGroupLayout,
     pub present: wgpu::BindGroupLayout,
 }
@@ -43,6 +47,10 @@ impl Layouts {
             sun_blockers: light::sun_blockers_layout(device),
             bounce: light::bounce_layout(device),
             fog: fog::layouts(device),
+            stamps: ground::stamps_layout(device),
+            bake: decal::bake_layout(device),
+            water: water::layouts(device),
+            fluid: fluid::layout(device),
             post: post::layout(device),
             present: present::layout(device),
         }
@@ -51,6 +59,13 @@ impl Layouts {
     pub fn marks(&self, samples: u32) -> &wgpu::BindGroupLayout {
         &self.marks[usize::from(samples > 1)]
     }
+}
+
+/// All that it takes to record a pass.
+pub struct Recorder<'a> {
+    pub context: &'a mut Context,
+    pub pipelines: &'a mut Pipelines,
+    pub encoder: &'a mut wgpu::CommandEncoder,
 }
 
 /// A shader's path, its definitions and its target's format.
@@ -85,6 +100,7 @@ impl Pipelines {
                 Geometry::Level | Geometry::Sprites => (shaders::ART, art),
                 Geometry::Strokes | Geometry::Screen => (shaders::CANVAS, canvas),
                 Geometry::Models(_) => (shaders::MODEL, models),
+                Geometry::Water => (shaders::WATER, &self.layouts.water[0]),
             };
             let groups = [view, atlas, geometry, self.layouts.marks(key.samples)];
             let description = Description {

@@ -68,6 +68,7 @@ struct Looks {
     materials: u64,
     samples: u32,
     is_deep: bool,
+    metre: f32,
     secrets: std::mem::Discriminant<Secrets>,
     actors_cover_actors: bool,
 }
@@ -130,6 +131,7 @@ impl SpriteCache {
             materials: encoder.materials.generation,
             samples: encoder.samples,
             is_deep: encoder.is_deep,
+            metre: scene.sound_metre(),
             secrets: encoder.secrets.kind(),
             actors_cover_actors: scene.actors_cover_actors,
         };

@@ -116,6 +116,12 @@ impl Placement {
         })
     }
 
+    /// Whether it is in the way at a height. One that stands on the ground goes on below it.
+    #[inline]
+    pub fn is_at(&self, z: f32) -> bool {
+        z < self.top && (z >= self.base || self.base <= 0.0)
+    }
+
     /// Whether a point of the ground is inside it, and not just on an edge.
     pub fn encloses(&self, point: Vec2) -> bool {
         self.closed

@@ -42,6 +42,12 @@ pub struct Blocker {
     pub rides: Option<Carrier>,
 }
 
+/// Whether a point is inside an outline that returns to its start.
+pub fn encloses(outline: &[Vec2], point: Vec2) -> bool {
+    let edges = outline.iter().zip(outline.iter().cycle().skip(1)).map(|(&from, &to)| Edge { from, to });
+    edges.filter(|edge| edge.crosses_ray_from(point)).count() % 2 == 1
+}
+
 impl Blocker {
     /// Thin walls through the points.
     pub fn polyline(points: impl IntoIterator<Item = Vec2>) -> Self {

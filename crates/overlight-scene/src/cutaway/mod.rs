@@ -51,7 +51,7 @@ pub struct Build {
 }
 
 impl Build {
-    fn of(scene: &Scene, subject: Carrier, projection: Projection) -> Option<Self> {
+    pub(crate) fn of(scene: &Scene, subject: Carrier, projection: Projection) -> Option<Self> {
         scene.root_of(subject)?;
         let build = match subject {
             Carrier::Sprite(id) => {

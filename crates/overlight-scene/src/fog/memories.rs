@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
-use slotmap::Key;
 
 use super::{InFog, Team};
-use crate::{Bookmark, Carrier, Model, Roster, Scene, Sprite};
+use crate::{Bookmark, Carrier, Model, Scene, Sprite};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Memories {
@@ -16,30 +15,18 @@ pub(crate) struct Memories {
     copies: BTreeMap<(Team, Carrier), Carrier>,
 }
 
-/// Those that may have changed since a bookmark, which moves on.
-fn news<'a, Id: Key, T>(
-    roster: &'a Roster<Id, T>,
-    bookmark: &mut Option<Bookmark>,
-) -> impl Iterator<Item = (Id, &'a T)> + use<'a, Id, T> {
-    let changed: Option<Vec<_>> =
-        bookmark.replace(roster.bookmark()).and_then(|since| Some(roster.changed_since(since)?.collect()));
-    let indices = changed.unwrap_or_else(|| std::iter::once(0..roster.slots().len()).collect()).into_iter().flatten();
-    indices.filter_map(|index| roster.id_at(index).zip(roster.slots()[index].as_ref()))
-}
-
 impl Scene {
     pub(crate) fn update_memories(&mut self) {
         let mut memories = std::mem::take(&mut self.memories);
         let Memories { bookmarks: [sprites, models], remembered, copies } = &mut memories;
         remembered.extend(
-            news(&self.sprites, sprites)
+            self.sprites
+                .news(sprites)
                 .filter(|(_, it)| it.in_fog == InFog::Remembered)
                 .map(|(id, _)| Carrier::from(id)),
         );
         remembered.extend(
-            news(&self.models, models)
-                .filter(|(_, it)| it.in_fog == InFog::Remembered)
-                .map(|(id, _)| Carrier::from(id)),
+            self.models.news(models).filter(|(_, it)| it.in_fog == InFog::Remembered).map(|(id, _)| Carrier::from(id)),
         );
         remembered.retain(|&thing| self.locate(thing).is_some() && self.in_fog_of(thing) == InFog::Remembered);
 

@@ -19,6 +19,7 @@ pub use self::{
     field::Field,
     local_map::{LocalMap, MapPen},
     sight::Sight,
+    walls::Walls,
 };
 pub(crate) use self::{memories::Memories, sight::SightCache};
 use crate::{Color, ImageId};

@@ -33,8 +33,9 @@ struct Shape {
     posed_at: Option<f64>,
 }
 
+/// Follows a scene's blockers, and the models that stop sight.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Walls {
+pub struct Walls {
     /// By the models' indices.
     models: Vec<Option<Wall>>,
     /// Those of them that can change with no change to their model.
@@ -75,6 +76,10 @@ fn cut<const N: usize>(corners: [Vec3; N], normal: Vec3, z: f32) -> Option<Edge>
 }
 
 impl Wall {
+    fn meets(&self, area: Rect, z: f32) -> bool {
+        (self.heights[0]..self.heights[1]).contains(&z) && self.footprint.grown(1e-3).overlaps(area)
+    }
+
     fn slice_mesh(&mut self, scene: &Scene, z: f32) {
         let Shape { id, transform, .. } = self.shape;
         let (Solid::Mesh(mesh), true) = (scene[id].solid, self.slice.as_ref().is_none_or(|slice| slice.0 != z)) else {
@@ -133,7 +138,7 @@ impl Walls {
         if self.still.replace(scene.still_blockers().1) != Some(scene.still_blockers().1) {
             changed.push(Rect::default().grown(f32::INFINITY));
         }
-        let restless = scene.restless_blockers(|blocker| blocker.sight);
+        let restless = scene.restless_blockers(|_| true);
         if restless.placements() != self.restless.placements() {
             let (old, new) = (self.restless.placements(), restless.placements());
             let differing = (0..old.len().max(new.len())).filter(|&index| old.get(index) != new.get(index));
@@ -163,8 +168,29 @@ impl Walls {
         changed
     }
 
+    /// The edges in an area at a height, as of the last [`Self::sync`], but for those that actors carry.
+    pub fn edges_in(&mut self, scene: &Scene, area: Rect, z: f32) -> Vec<Edge> {
+        let is_carried = |rides: Carrier| scene.root_of(rides).is_none_or(|root| scene.in_fog_of(root) != InFog::Auto);
+        let blockers = [&scene.still_blockers().0, &self.restless].into_iter().flat_map(|index| index.edges_in(area));
+        let blockers = blockers.filter(|(blocker, _)| blocker.is_at(z) && !blocker.rides.is_some_and(is_carried));
+        let mut edges: Vec<_> = blockers.map(|(_, edge)| edge).collect();
+        for wall in self.models.iter_mut().flatten().filter(|wall| wall.meets(area, z)) {
+            wall.slice_mesh(scene, z);
+            wall.slice_voxels(scene, area, z, |edge| edges.push(edge));
+            edges.extend(wall.slice.iter().flat_map(|(_, edges, _)| edges));
+        }
+        edges
+    }
+
     /// `eye` has its place in the world, and `carrier` is what it rides on in the end.
-    pub fn trace(&mut self, scene: &Scene, eye: &Eye, carrier: Option<Carrier>, depth: f32, tracer: &mut Tracer) {
+    pub(super) fn trace(
+        &mut self,
+        scene: &Scene,
+        eye: &Eye,
+        carrier: Option<Carrier>,
+        depth: f32,
+        tracer: &mut Tracer,
+    ) {
         let Self { entries, ends, models, restless, .. } = self;
         let (center, z) = (eye.position.truncate(), eye.position.z);
         let area = Rect::at(center, Vec2::ZERO).grown(eye.radius);
@@ -176,7 +202,7 @@ impl Walls {
         for index in [&scene.still_blockers().0, restless] {
             index.edges_in(area).for_each(|(blocker, edge)| {
                 let is_own = blocker.rides.is_some_and(|rides| scene.root_of(rides) == carrier);
-                if !blocker.sight || is_own || z >= blocker.top || z < blocker.base && blocker.base > 0.0 {
+                if !blocker.sight || is_own || !blocker.is_at(z) {
                     return;
                 }
                 let buried = index.buried_edges(blocker);
@@ -189,12 +215,10 @@ impl Walls {
             });
         }
 
-        let is_near =
-            |wall: &Wall| (wall.heights[0]..wall.heights[1]).contains(&z) && wall.footprint.grown(1e-3).overlaps(area);
         let mut near: Vec<_> = models
             .iter_mut()
             .flatten()
-            .filter(|wall| is_near(wall) && scene.root_of(wall.shape.id) != carrier)
+            .filter(|wall| wall.meets(area, z) && scene.root_of(wall.shape.id) != carrier)
             .collect();
         near.iter_mut().for_each(|wall| wall.slice_mesh(scene, z));
         for wall in &near {

@@ -4,7 +4,10 @@ use glam::{IVec2, Vec2, Vec3, ivec2, vec2};
 use rustc_hash::FxHashMap;
 
 use super::{Layer, Level, Object, Tile};
-use crate::{Projection, Rect, Scene, blocker::Edge};
+use crate::{
+    Projection, Rect, Scene,
+    blocker::{self, Edge},
+};
 
 /// An open line stops points this near to it, in world units.
 const LINE_REACH: f32 = 1.5;
@@ -24,11 +27,11 @@ impl Barrier {
     }
 
     fn stops(&self, point: Vec2) -> bool {
-        let edges = self.points.iter().zip(self.points.iter().cycle().skip(1)).map(|(&from, &to)| Edge { from, to });
-        if self.closed {
-            edges.filter(|edge| edge.crosses_ray_from(point)).count() % 2 == 1
-        } else {
-            edges.take(self.points.len().saturating_sub(1)).any(|edge| edge.distance(point) <= LINE_REACH)
+        match self.closed {
+            true => blocker::encloses(&self.points, point),
+            false => {
+                self.points.windows(2).any(|ends| Edge { from: ends[0], to: ends[1] }.distance(point) <= LINE_REACH)
+            }
         }
     }
 }

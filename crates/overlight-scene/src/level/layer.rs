@@ -1,7 +1,7 @@
 use glam::{BVec2, Vec2};
 
 use super::{Object, Posture, Properties, StanceKind, TileMap, stances};
-use crate::{Blend, Color, ImageId, MaterialId};
+use crate::{Blend, Color, ImageId, MaterialId, WaterId};
 
 /// One layer of a level. What its groups contribute (offset, opacity, visibility and so on) is already folded in.
 #[derive(Clone, Debug, PartialEq)]
@@ -115,6 +115,18 @@ impl Layer {
     #[must_use]
     pub fn height(self, height: f32) -> Self {
         Self { posture: Posture { height: Some(height), ..self.posture }, ..self }
+    }
+
+    /// Sets the sway of [`Self::posture`].
+    #[must_use]
+    pub fn sway(self, sway: f32) -> Self {
+        Self { posture: Posture { sway: Some(sway), ..self.posture }, ..self }
+    }
+
+    /// Sets the water of [`Self::posture`].
+    #[must_use]
+    pub fn water(self, water: WaterId) -> Self {
+        Self { posture: Posture { water: Some(water), ..self.posture }, ..self }
     }
 
     /// Its tiles, if it is a tile layer.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Backdrop, Content, Layer, Object, Shape, StanceKind, Tile, TileKind, TileMap, mosaic::Stone, stances::Stand,
 };
-use crate::{Art, Color, Look, MaterialId, Rect, Scene};
+use crate::{Art, Color, Look, MaterialId, Rect, Role, Scene};
 
 /// A layer's art within some area.
 #[derive(Clone, Debug, Default)]
@@ -119,7 +119,8 @@ impl Layout<'_> {
 
     fn objects(&mut self, objects: &[Object], sorted_by_y: bool) {
         let (scene, level) = (self.scene, &self.scene.level);
-        let mut drawn: Vec<_> = objects.iter().filter(|object| object.visible && object.sprite.is_none()).collect();
+        let mut drawn: Vec<_> =
+            objects.iter().filter(|object| object.visible && object.sprite.is_none() && !object.is("decal")).collect();
         if sorted_by_y {
             drawn.sort_by(|a, b| a.position.y.total_cmp(&b.position.y));
         }
@@ -182,6 +183,7 @@ impl Layout<'_> {
             casts_shadow: true,
             is_never_dimmed: false,
             is_cuttable: stand.is_cuttable,
+            role: stand.water.map_or(Role::Scenery(self.scene.ground.foliage.of(stand.sway)), Role::Bed),
         };
         self.art.pieces.push(LayerPiece {
             art,

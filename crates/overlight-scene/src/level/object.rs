@@ -3,7 +3,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Affine2, Mat2, Vec2, vec2};
 
 use super::{Posture, Properties, Tile};
-use crate::{BlockerId, EyeId, LightId, Projection, Rect, SpriteId};
+use crate::{BlockerId, DecalId, EyeId, LightId, Projection, Rect, SpriteId};
 
 /// A shape or a freely placed tile in an object layer.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +34,8 @@ pub struct Object {
     pub light: Option<LightId>,
     /// The eye that a loader made of it.
     pub eye: Option<EyeId>,
+    /// The decal that a loader made of it, unless that is baked.
+    pub decal: Option<DecalId>,
     /// The blocker that a loader made of it.
     pub blocker: Option<BlockerId>,
     /// The properties given in the editor, with those of its template and tile.
@@ -84,6 +86,7 @@ impl Object {
             light: None,
             eye: None,
             blocker: None,
+            decal: None,
             properties: Properties::default(),
         }
     }
@@ -129,7 +132,7 @@ impl Object {
     }
 
     /// From a box whose bottom left corner is the origin to picture space around the object's position.
-    pub(crate) fn picture_from_box(&self, anchor: Vec2) -> Affine2 {
+    pub fn picture_from_box(&self, anchor: Vec2) -> Affine2 {
         Affine2::from_mat2(self.turn()) * Affine2::from_translation((vec2(0.0, 1.0) - anchor) * self.size)
     }
 

@@ -8,7 +8,7 @@ use super::{
     Layer, Object, TileKind,
     mosaic::{Mosaics, Stone},
 };
-use crate::{Body, Face, Form, Look, Projection, Rect, Scene, SceneError};
+use crate::{Body, Face, Form, Look, Projection, Rect, Scene, SceneError, WaterId};
 
 /// A [`Stance`](crate::Stance) without its measures, which a level's art takes from its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,6 +49,10 @@ pub struct Posture {
     pub height: Option<f32>,
     /// Whether a cutaway opens it. By default it does.
     pub cuttable: Option<bool>,
+    /// How far it bends, from 0 to 1. With any, it stands upright unless its stance says otherwise. Default 0.
+    pub sway: Option<f32>,
+    /// The water that covers its visible texels, but for those of flat art in higher layers. With any, it lies flat.
+    pub water: Option<WaterId>,
 }
 
 impl Posture {
@@ -59,6 +63,19 @@ impl Posture {
             stance: self.stance.or(fallback.stance),
             height: self.height.or(fallback.height),
             cuttable: self.cuttable.or(fallback.cuttable),
+            sway: self.sway.or(fallback.sway),
+            water: self.water.or(fallback.water),
+        }
+    }
+
+    /// With the stance that its water or its sway implies.
+    fn settled(self) -> Self {
+        match self {
+            Self { water: Some(_), .. } => Self { stance: Some(StanceKind::Ground), height: None, ..self },
+            Self { stance: None, sway: Some(sway), .. } if sway > 0.0 => {
+                Self { stance: Some(StanceKind::Upright), ..self }
+            }
+            _ => self,
         }
     }
 }
@@ -97,6 +114,8 @@ pub(crate) struct Stand {
     /// It continues into its neighbours.
     pub is_joined: bool,
     pub is_cuttable: bool,
+    pub sway: f32,
+    pub water: Option<WaterId>,
 }
 
 impl Stand {
@@ -113,12 +132,14 @@ impl Stand {
             reveals_up_to,
             is_joined: false,
             is_cuttable: posture.cuttable.unwrap_or(true),
+            sway: posture.sway.unwrap_or(0.0),
+            water: posture.water,
         }
     }
 
     /// Puts it on a foot. Ferns and tufts, lower than half an actor, then cover without a silhouette.
     fn on(self, foot: Vec2, top: f32) -> Self {
-        let is_fern = self.is_guessed && self.height.is_none();
+        let is_fern = (self.is_guessed || self.sway > 0.0) && self.height.is_none();
         Self { foot, reveals_up_to: if is_fern { 2.0 * (foot.y - top) } else { self.reveals_up_to }, ..self }
     }
 
@@ -183,7 +204,7 @@ impl Scene {
     /// How a tile stands, relative to its cell's art corner, and whether that depends on its neighbours.
     pub(crate) fn stand_of_tile(&self, stone: Stone, kind: &TileKind) -> (Stand, bool) {
         let (grid, layer) = (&self.level.grid, &self.level.layers[stone.layer]);
-        let posture = kind.posture.or(layer.posture);
+        let posture = kind.posture.or(layer.posture).settled();
         if let Some(stand) = self.stance_of_layer(stone.layer, layer, posture) {
             return (stand, false);
         }
@@ -198,7 +219,7 @@ impl Scene {
             } else {
                 mosaics.rows_to_foot(stone)
             };
-            let top = if body.min.y <= -cell.y { f32::NEG_INFINITY } else { body.min.y };
+            let top = if body.min.y <= -cell.y && posture.sway.is_none() { f32::NEG_INFINITY } else { body.min.y };
             let standing =
                 rows.map(|rows| Stand::new(StanceKind::Upright, posture).on(vec2(middle.x, rows as f32 * cell.y), top));
             return (Stand { is_joined: true, ..standing.unwrap_or_else(|| self.lying(stone.layer, posture)) }, true);
@@ -233,7 +254,7 @@ impl Scene {
         anchor: Vec2,
     ) -> Stand {
         let layer = &self.level.layers[index];
-        let posture = object.posture.or(kind.posture).or(layer.posture);
+        let posture = object.posture.or(kind.posture).or(layer.posture).settled();
         if let Some(stand) = self.stance_of_layer(index, layer, posture) {
             return stand;
         }

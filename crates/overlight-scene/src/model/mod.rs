@@ -66,6 +66,11 @@ pub struct Model {
     pub blocks_sight: bool,
     /// Whether it casts shadows. Default true.
     pub casts_shadow: bool,
+    /// How far the wind and walkers bend it, from 0 to 1 as for grass. Default 0.
+    pub sway: f32,
+    /// Whether it parts foliage and stirs water and the fluid: always if it is an actor, and else while it moves.
+    /// Default true.
+    pub stirs: bool,
     /// A material for all of it. Its shader is given the colours that the model would have had.
     pub material: Option<MaterialId>,
     /// Four numbers for the material's shader. Default 0.
@@ -93,6 +98,8 @@ impl Model {
             in_fog: InFog::Auto,
             blocks_sight: true,
             casts_shadow: true,
+            sway: 0.0,
+            stirs: true,
             material: None,
             params: Vec4::ZERO,
             rides: None,
@@ -148,6 +155,18 @@ impl Model {
         Self { cuttable, ..self }
     }
 
+    /// Sets [`Self::sway`]. It bends above its origin.
+    #[must_use]
+    pub fn sway(self, sway: f32) -> Self {
+        Self { sway, ..self }
+    }
+
+    /// Makes it grass or a bush: it sways, and stops no sight, and covers actors without a silhouette or a cutaway.
+    #[must_use]
+    pub fn foliage(self) -> Self {
+        Self { sway: 1.0, reveals: false, cuttable: false, blocks_sight: false, ..self }
+    }
+
     /// Sets [`Self::in_fog`].
     #[must_use]
     pub fn in_fog(self, in_fog: InFog) -> Self {
@@ -198,6 +217,15 @@ pub struct Placing {
     pub is_actor: bool,
     /// Its own, or that one's.
     pub silhouette: Option<Silhouette>,
+    /// From 0 to 1.
+    pub sway: f32,
+}
+
+impl Placing {
+    /// Whether walkers stand on it and are stopped by it.
+    pub(crate) fn is_firm(&self) -> bool {
+        !self.is_actor && self.sway < 1.0
+    }
 }
 
 impl Scene {
@@ -247,7 +275,10 @@ impl Scene {
         let bounds = bounds.grown(model.material.map_or(0.0, |material| self[material].margin.max(0.0)));
         let (bounds, is_actor) = (bounds.transformed(&transform), model.actor || actor || silhouette.is_some());
         let is_sound = !bounds.is_empty() && transform.is_finite() && transform.matrix3.determinant() != 0.0;
-        is_sound.then_some(Placing { transform, bounds, root, is_actor, silhouette })
+        let sway = self.ground.foliage.of(model.sway);
+        let bent = Vec2::splat(sway * (bounds.max.z - transform.translation.z).max(0.0)).extend(0.0);
+        let bounds = Bounds { min: bounds.min - bent, max: bounds.max + bent };
+        is_sound.then_some(Placing { transform, bounds, root, is_actor, silhouette, sway })
     }
 
     /// The box around a mesh at rest, or around voxels, in their own units.

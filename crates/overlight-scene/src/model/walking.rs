@@ -12,7 +12,7 @@ const RADIUS: f32 = 0.2;
 impl Scene {
     /// The highest point of the scenery's models that is straight under a point.
     pub fn ground_under(&self, point: Vec3) -> Option<Vec3> {
-        let scenery = Targets::of(self, |_, placing| !placing.is_actor);
+        let scenery = Targets::of(self, |_, placing| placing.is_firm());
         Some(scenery.cast(Ray::new(point, Vec3::NEG_Z), f32::INFINITY)?.point)
     }
 
@@ -21,7 +21,7 @@ impl Scene {
     pub fn walk_on_models(&self, from: Vec3, step: Vec3, height: f32) -> Vec3 {
         let (radius, reach) = (RADIUS * height, step.length() + height);
         let scenery = Targets::of(self, |_, placing| {
-            !placing.is_actor && placing.bounds.footprint().grown(reach).contains(from.truncate())
+            placing.is_firm() && placing.bounds.footprint().grown(reach).contains(from.truncate())
         });
         let floor_at = |at: Vec2, z: f32| {
             let probes = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| at + way * 0.8 * radius);

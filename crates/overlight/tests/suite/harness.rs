@@ -1,8 +1,9 @@
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use overlight::{Gpu, prelude::*};
 
 pub const SIZE: u32 = 256;
+pub const GREY: Color = Color::hex(0x808080);
 
 /// With no adapter every picture test fails, with the message that says what to install.
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap_or_else(|error| panic!("{error}")));
@@ -148,4 +149,40 @@ pub fn light_on(light: &Light, at: Vec3, normal: Vec3) -> Vec3 {
 pub fn floor_under<'a>(lights: impl IntoIterator<Item = &'a Light>, x: u32, y: u32) -> Color {
     let sum = lights.into_iter().map(|light| light_on(light, middle_of(x, y).extend(0.0), Vec3::Z)).sum();
     under_light(Color::WHITE, sum)
+}
+
+/// A white floor in a scene that is not lit.
+pub fn white_stage() -> Scene {
+    let mut scene = dark_stage();
+    scene.lighting.ambient = None;
+    scene
+}
+
+/// A renderer that one test has to itself, since another's scene would wipe the history of its fluid and particles.
+pub struct Studio(MutexGuard<'static, Headless>);
+
+impl Studio {
+    pub fn open() -> Self {
+        static RENDERER: LazyLock<Mutex<Headless>> = LazyLock::new(|| Mutex::new(fresh()));
+        Self(RENDERER.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn shoot(&mut self, scene: &Scene) -> Image {
+        self.0.picture(scene, SIZE, SIZE).unwrap()
+    }
+
+    /// Runs a game at a frame rate, drawing every frame, and returns the last. `update` is given the time.
+    pub fn film(
+        &mut self,
+        scene: &mut Scene,
+        rate: u32,
+        seconds: f32,
+        mut update: impl FnMut(&mut Scene, f32),
+    ) -> Image {
+        (0..(seconds * rate as f32).round() as u32).fold(self.shoot(scene), |_, _| {
+            scene.advance(1.0 / f64::from(rate));
+            update(scene, scene.time() as f32);
+            self.shoot(scene)
+        })
+    }
 }

@@ -23,6 +23,7 @@ pub struct Bombs {
     bomb: MeshId,
     debris: MeshId,
     fireball: MeshId,
+    soot: ImageId,
     fliers: Vec<Flier>,
     /// Each one's fireball, its light and its age.
     flashes: Vec<(ModelId, LightId, f32)>,
@@ -39,6 +40,11 @@ impl Bombs {
             bomb: scene.add(Mesh::join([Mesh::sphere(1.4).coat(iron), fuse])),
             debris: scene.add(Mesh::cuboid(Vec3::splat(0.9))),
             fireball: scene.add(Mesh::sphere(1.0).moved(0.0, 0.0, -1.0).coat(fire)),
+            soot: scene.add(Image::from_fn(48, 48, |x, y| {
+                let offset = (uvec2(x, y).as_vec2() - 23.5) / 24.0;
+                let streaks = overlight::noise::perlin(offset.normalize() * 4.0, 1).z;
+                Color::hex(0x17120f).faded(((1.0 - offset.length()) * (2.2 + 1.5 * streaks)).clamp(0.0, 0.8))
+            })),
             fliers: Vec::new(),
             flashes: Vec::new(),
             pieces_thrown: 0,
@@ -103,6 +109,10 @@ impl Bombs {
         }
         // The lowest layer is bedrock.
         scene[self.land].blast(center.with_z(center.z.max(BLAST_RADIUS + 1.0)), BLAST_RADIUS);
+        scene.blast(center, 4.0 * BLAST_RADIUS, 1.2);
+        scene.bake(
+            Decal::new(self.soot).on_surface(center, Vec3::Z).scale(BLAST_RADIUS / 12.0).reach(1.2 * BLAST_RADIUS),
+        );
         let fireball = scene.add(Model { position: center, ..Model::new(self.fireball).scale(0.0).actor() });
         let light = scene.add(Light::torch().radius(48.0).at(center.x, center.y).height(center.z + 4.0).softness(1.0));
         self.flashes.push((fireball, light, 0.0));

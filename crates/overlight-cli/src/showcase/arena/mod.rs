@@ -7,9 +7,11 @@ pub mod land;
 use overlight::prelude::*;
 
 use self::{bombs::Bombs, land::Land};
+use super::art::nature;
 use crate::{hero::Hero, random};
 
 const SIZE: IVec3 = ivec3(144, 144, 52);
+const WATER_LEVEL: f32 = 13.6;
 const GOLEM_HEIGHT: f32 = 9.0;
 const SECONDS_BETWEEN_THROWS: f64 = 5.0;
 pub const KEYS: &str = "Arrows walk · Click or Space throws a bomb · Q E R F turn · O lens · C cutaway · X dither";
@@ -40,6 +42,7 @@ impl Arena {
             })
         });
         let golems = golems.collect();
+        Self::dress(&mut scene)?;
         scene.background = Color::hex(0x1c2230);
         scene.camera.orbit = Some(Orbit::perspective(-0.6, 0.75, 130.0));
         scene.camera.position = scene[hero.sprite].position;
@@ -48,6 +51,21 @@ impl Arena {
         scene.camera.cut_away(hero.sprite);
         let arena = Self { hero, golems, bombs: Bombs::add(&mut scene, land), throws: 0 };
         Ok((scene, arena))
+    }
+
+    /// Floods the hollows, and plants grass above them.
+    fn dress(scene: &mut Scene) -> overlight::Result<()> {
+        let area = Rect::at(Vec2::ZERO, SIZE.truncate().as_vec2());
+        scene.metre = 6.0;
+        scene.add(Water::rect(area.grown(-0.05)).raised(WATER_LEVEL));
+        let reeds: Vec<_> =
+            (0..4).map(|seed| Sprite::foliage(scene.add(nature::reeds(seed))).anchor(0.5, 0.68).scale(0.25)).collect();
+        scene.scatter(area, 1.6, |at, roll| {
+            let grows =
+                (WATER_LEVEL..WATER_LEVEL + 2.0).contains(&at.z) && random::smooth(at.truncate() / 9.0, 4) > 0.5;
+            grows.then(|| reeds[roll as usize % reeds.len()].clone().at(at.x, at.y).raised(at.z))
+        })?;
+        Ok(())
     }
 
     /// Each golem circles the house in the middle.

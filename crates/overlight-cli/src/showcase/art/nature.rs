@@ -81,17 +81,34 @@ pub fn rock(seed: u32) -> Image {
     sheet.outlined(STONE.shade(0)).shadowed(vec2(13.0, 14.0), vec2(10.0, 3.5)).0
 }
 
-/// Blades that lean by `sway` texels at the tip, with blossoms on some.
-pub fn tuft(seed: u32, sway: f32) -> Image {
+/// Blades, with blossoms on some.
+pub fn tuft(seed: u32) -> Image {
     let mut sheet = Sheet::new(16, 18);
     let blossom =
         [None, None, Some(PLASTER.shade(4)), Some(STRAW.shade(3)), Some(Color::hex(0xd672b4))][seed as usize % 5];
     for blade in 0..5 {
         let (height, spread) = (4 + (4.0 * random::unit(seed * 8 + blade, 0)) as i32, blade as f32 - 2.0);
-        let x_at = |up: i32| (8.0 + 1.3 * spread + (0.9 * spread + sway) * (up as f32 / 7.0).powi(2)) as i32;
+        let x_at = |up: i32| (8.0 + 1.3 * spread + 0.9 * spread * (up as f32 / 7.0).powi(2)) as i32;
         (0..height).for_each(|up| sheet.dot(x_at(up), 9 - up, GRASS.at(0.3 + 3.8 * up as f32 / height as f32)));
         if let Some(color) = blossom.filter(|_| blade % 2 == 0) {
             sheet.rect([x_at(height), 9 - height, 2, 2], color);
+        }
+    }
+    sheet.0
+}
+
+/// Grass that comes up to the waist, with seeds on some.
+pub fn reeds(seed: u32) -> Image {
+    let mut sheet = Sheet::new(14, 17 + FOOT as i32);
+    for blade in 0..4 {
+        let (height, spread) = (10 + (6.0 * random::unit(seed * 8 + blade, 1)) as i32, blade as f32 - 1.5);
+        let x_at = |up: i32| (7.0 + 1.6 * spread + 1.8 * spread * (up as f32 / 15.0).powi(2)) as i32;
+        for up in 0..height {
+            let shade = 4.0 * up as f32 / height as f32 - 0.6 + random::unit(seed * 8 + blade, 2) * 0.7;
+            sheet.rect([x_at(up), 16 - up, 1 + i32::from(up < height / 2), 1], GRASS.at(shade));
+        }
+        if (seed + blade).is_multiple_of(7) {
+            sheet.rect([x_at(height), 15 - height, 1, 3], STRAW.shade(3));
         }
     }
     sheet.0

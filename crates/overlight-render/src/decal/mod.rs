@@ -1,0 +1,168 @@
+//! Decals. Like lights they are listed on a grid over the ground, and each surface looks them up as it is drawn.
+
+mod baked;
+mod pages;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec2, Vec3};
+use overlight_scene::{Decal, Rect, Scene};
+
+use self::baked::Baked;
+#[cfg(test)]
+pub use self::baked::PieceRecord;
+pub use self::baked::layout as bake_layout;
+use crate::{
+    RenderError,
+    art::Encoder,
+    fog::Secrets,
+    gpu::{Binding, Context, GpuArray},
+    ground::{GroundRecord, Surroundings},
+    model::{Rows, rows_of},
+    pipelines::Recorder,
+};
+
+/// `Decal` in `decal.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct DecalRecord {
+    pub rows: Rows,
+    pub normal: Vec3,
+    pub texels_per_unit: f32,
+    pub picture: u32,
+    pub tint: u32,
+    pub flags: u32,
+    pub padding: u32,
+}
+
+/// The lowest two bits are the filter, and the highest byte the glow.
+mod flags {
+    pub const ON_ACTORS: u32 = 4;
+    pub const ONLY_IN_SIGHT: u32 = 8;
+    pub const IS_PAGE: u32 = 16;
+    pub const HAS_PLANES: u32 = 32;
+}
+
+fn flags_of(decal: &Decal, scene: &Scene) -> u32 {
+    decal.filter.unwrap_or(scene.filter) as u32
+        | if decal.on_actors { flags::ON_ACTORS } else { 0 }
+        | if decal.is_scenery { 0 } else { flags::ONLY_IN_SIGHT }
+        | u32::from((decal.glow * 255.0).round() as u8) << 24
+}
+
+/// A cell's side on screen.
+const CELL_PX: f32 = 16.0;
+const MOST_CELLS: f32 = 1e5;
+const MOST_ENTRIES: f32 = 4e6;
+
+pub struct Decals {
+    records: GpuArray<DecalRecord>,
+    lists: GpuArray<u32>,
+    baked: Option<Baked>,
+    /// What the lists were made from: the grid, and each decal's footprint.
+    listed: (Rect, f32, Vec<Rect>),
+    /// Whether any was ever seen to glow by itself.
+    pub glows: bool,
+}
+
+impl Decals {
+    pub fn new(context: &mut Context) -> Self {
+        let (records, lists) = (GpuArray::storage(context, "decals"), GpuArray::storage(context, "decal lists"));
+        Self { records, lists, baked: None, listed: Default::default(), glows: false }
+    }
+
+    /// Returns the texture of the baked pages, if there is one.
+    pub fn sync(
+        &mut self,
+        art: &mut Encoder<'_>,
+        around: &Surroundings<'_>,
+        ground: &mut GroundRecord,
+    ) -> Option<wgpu::TextureView> {
+        let (Surroundings { scene, view, .. }, origin) = (*around, around.view.record.origin);
+        let area = view.ground.unwrap_or_else(|| view.ground_under(around.area));
+        let (mut records, mut footprints) = (Vec::new(), Vec::new());
+        let mut list = |world_from_box: Affine3A, record: DecalRecord| {
+            let footprint = Decal::BOX.transformed(&world_from_box).footprint();
+            let is_secret = record.flags & flags::ONLY_IN_SIGHT != 0 && matches!(around.secrets, Secrets::AllThatMoves);
+            if footprint.overlaps(area) && !is_secret {
+                let rows = rows_of(&(Affine3A::from_translation(-origin.extend(0.0)) * world_from_box).inverse());
+                records.push(DecalRecord { rows, normal: world_from_box.z_axis.normalize().into(), ..record });
+                footprints.push(footprint);
+            }
+        };
+        self.baked =
+            (!scene.baked().0.is_empty()).then(|| self.baked.take().unwrap_or_else(|| Baked::new(art.context)));
+        let texture = self.baked.as_mut().and_then(|baked| baked.sync(art, view, area, &mut list));
+        self.glows |= self.baked.as_ref().is_some_and(Baked::glows);
+        for (_, decal) in scene.decals() {
+            let picture = art.atlas.picture(art.context, scene, decal.look);
+            let Some(world_from_box) = decal.world_from_box(picture.size) else { continue };
+            self.glows |= decal.glow > 0.0;
+            let record = DecalRecord {
+                texels_per_unit: decal.basis.x_axis.length().min(decal.basis.y_axis.length()).recip(),
+                picture: picture.index,
+                tint: u32::from_le_bytes(decal.tint.faded(decal.opacity_at(scene.time())).to_array()),
+                flags: flags_of(decal, scene),
+                ..Zeroable::zeroed()
+            };
+            list(world_from_box, record);
+        }
+        let limit = GpuArray::<DecalRecord>::most(art.context);
+        if records.len() > limit {
+            art.context.report(RenderError::TooMany { what: "decals", limit });
+            (records, footprints) = Default::default();
+        }
+        self.records.exchange(&mut records);
+
+        let covered: f32 = footprints.iter().map(|it| it.intersection(area).size().element_product()).sum();
+        let least = (covered / MOST_ENTRIES).max(area.size().element_product() / MOST_CELLS).sqrt();
+        let side = (CELL_PX / view.framing.zoom).max(least).log2().round().exp2();
+        // It moves in steps, so that a panning camera seldom makes new lists.
+        let step = 4.0 * side;
+        let grid = Rect { min: (area.min / step).floor() * step, max: (area.max / step).ceil() * step };
+        (ground.decal_corner, ground.decal_grid, ground.decal_cells_per_unit) =
+            (grid.min - origin, (grid.size() / side).as_uvec2(), side.recip());
+        let listed = (grid, side, footprints);
+        if listed != self.listed {
+            self.lists.exchange(&mut lists_of(grid, side, &listed.2));
+            self.listed = listed;
+        }
+        texture
+    }
+
+    pub fn upload(&mut self, context: &mut Context, encoder: &mut wgpu::CommandEncoder) -> [Binding; 2] {
+        self.records.upload(context, encoder);
+        self.lists.upload(context, encoder);
+        [self.records.buffer().into(), self.lists.buffer().into()]
+    }
+
+    pub fn bake(&mut self, recorder: &mut Recorder<'_>, atlas: &wgpu::BindGroup) {
+        self.baked.iter_mut().for_each(|baked| baked.draw(recorder, atlas));
+    }
+}
+
+/// Counts each cell's entries, and then fills them in from the last.
+fn lists_of(grid: Rect, side: f32, footprints: &[Rect]) -> Vec<u32> {
+    let size = (grid.size() / side).as_uvec2();
+    let cells_of = |footprint: &Rect| {
+        let [min, max] =
+            [footprint.min, footprint.max].map(|corner| ((corner - grid.min) / side).clamp(Vec2::ZERO, size.as_vec2()));
+        let (min, max) = (min.as_uvec2(), max.ceil().as_uvec2());
+        (min.y..max.y).flat_map(move |y| (min.x..max.x).map(move |x| (y * size.x + x) as usize))
+    };
+    let mut lists = vec![0; size.element_product() as usize + 1];
+    footprints.iter().flat_map(cells_of).for_each(|cell| lists[cell] += 1);
+    let mut end = lists.len() as u32;
+    for count in &mut lists {
+        end += *count;
+        *count = end;
+    }
+    lists.resize(end as usize, 0);
+    for (index, footprint) in footprints.iter().enumerate().rev() {
+        cells_of(footprint).for_each(|cell| {
+            lists[cell] -= 1;
+            let entry = lists[cell] as usize;
+            lists[entry] = index as u32;
+        });
+    }
+    lists
+}

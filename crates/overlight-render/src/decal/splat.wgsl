@@ -1,0 +1,49 @@
+#define_import_path overlight::splat
+
+// What a decal's image holds at a point.
+
+#import overlight::atlas::{pictures, window_of, nearest, linear, sharp, is_inside, plane_of, Window, HAS_RELIEF, HAS_GLOW}
+
+const FILTER_BITS: u32 = 3u;
+
+// All are multiplied by the colour's alpha.
+struct Splat {
+    color: vec4f,
+    // Its normal's lean to its right and down.
+    slope: vec2f,
+    glow: vec3f,
+}
+
+fn sampled(window: Window, at: vec2f, footprint: f32, flags: u32) -> vec4f {
+    switch flags & FILTER_BITS {
+        case 0u: { return nearest(window, at); }
+        case 1u: { return linear(window, at, footprint); }
+        default: { return sharp(window, at, footprint); }
+    }
+}
+
+// The highest byte of `flags` is its glow. `footprint` is worked out with no derivatives, which jump at any edge.
+fn splat_at(index: u32, tint: u32, flags: u32, uv: vec2f, footprint: f32) -> Splat {
+    let bounds = pictures[index].bounds;
+    let page = pictures[index].page;
+    let window = window_of(pictures[index].atlas_min, pictures[index].atlas_size, page);
+    let at = (uv * pictures[index].size - bounds.xy) * window.size / (bounds.zw - bounds.xy);
+    var found: Splat;
+    if !is_inside(window, at) {
+        return found;
+    }
+    let shares = unpack4x8unorm(tint);
+    found.color = sampled(window, at, footprint, flags) * vec4f(shares.rgb, 1.0) * shares.a;
+#ifdef RELIEF
+    if (page & HAS_RELIEF) != 0u {
+        found.slope = (sampled(plane_of(window, 1.0), at, footprint, flags).xy * 255.0 - 128.0) / 127.0 * found.color.a;
+    }
+#endif
+#ifdef GLOW
+    found.glow = found.color.rgb * unpack4x8unorm(flags).w;
+    if (page & HAS_GLOW) != 0u {
+        found.glow += sampled(plane_of(window, select(1.0, 2.0, (page & HAS_RELIEF) != 0u)), at, footprint, flags).rgb * found.color.a;
+    }
+#endif
+    return found;
+}
