@@ -177,8 +177,8 @@ impl ViewCache {
             .then(|| self.ground.take().unwrap_or_else(|| GroundCache::new(art.context)));
         self.ground.iter_mut().for_each(|cache| cache.sync(&mut art, (view, tallest), &self.level, ground));
         let water = self.ground.as_ref().and_then(|ground| ground.water.as_ref()?.in_view.clone());
-        let decals_glow =
-            self.ground.as_ref().and_then(|ground| ground.decals.as_ref()).is_some_and(|decals| decals.glows);
+        let decals = self.ground.as_ref().and_then(|ground| ground.decals.as_ref());
+        let (decals_glow, smooth_decals) = decals.map_or((false, false), |decals| (decals.glows, decals.smooths));
         let (maps, coats) = (art.atlas.maps, stock.as_ref().map(|stock| stock.needs).unwrap_or_default());
         (light.relief, light.glow) = (maps.relief, maps.glow || coats.glow || decals_glow);
         light.gloss = maps.highlights || art.materials.has_gloss || coats.gloss;
@@ -234,7 +234,7 @@ impl ViewCache {
                 veil: !self.level.veil.is_empty() && !view.orbits(),
                 cutaway: !shot.camera.cutaways.is_empty(),
                 fog: look,
-                ground,
+                ground: GroundFeatures { smooth_decals, ..ground },
                 orbits: view.orbits(),
                 is_deep: view.is_deep,
             },

@@ -91,6 +91,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/canvas.md")]
 #[doc = include_str!("../../../docs/fog.md")]
+#[doc = include_str!("../../../docs/ground.md")]
 #[doc = include_str!("../../../docs/levels.md")]
 #[doc = include_str!("../../../docs/light.md")]
 #[doc = include_str!("../../../docs/materials.md")]

@@ -60,8 +60,6 @@ impl Builder<'_> {
 
     fn bridge(&mut self) {
         let (middle, size) = (BRIDGE.center(), BRIDGE.size());
-        let shade = self.scene.add(Image::filled(size.x as u32, size.y as u32, Color::BLACK.faded(0.35)));
-        self.scene.add(Sprite::ground(shade).at(middle.x, middle.y));
         let deck = self.scene.add(buildings::deck(size.as_ivec2(), 3.0));
         self.scene.add(Sprite::ground(deck).at(middle.x, middle.y).raised(BRIDGE_HEIGHT));
         for (step, side) in (1..=plan::STEPS).flat_map(|step| [(f32::from(step), -1.0), (f32::from(step), 1.0)]) {

@@ -64,9 +64,13 @@ fn linear(window: Window, at: vec2f, footprint: f32) -> vec4f {
 }
 
 // Texels stay square, and blend only within the pixel that holds their border.
-fn sharp(window: Window, at: vec2f, footprint: f32) -> vec4f {
+fn sharpened(at: vec2f, footprint: f32) -> vec2f {
     let border = round(at);
-    return linear(window, border + clamp((at - border) / min(footprint, 1.0), vec2f(-0.5), vec2f(0.5)), footprint);
+    return border + clamp((at - border) / min(footprint, 1.0), vec2f(-0.5), vec2f(0.5));
+}
+
+fn sharp(window: Window, at: vec2f, footprint: f32) -> vec4f {
+    return linear(window, sharpened(at, footprint), footprint);
 }
 
 // Samples with the filter that the pipeline was made for.

@@ -138,8 +138,7 @@ impl Baked {
         let filter = if scene.filter == Filter::Linear || view.orbits() { Filter::Linear } else { Filter::Nearest };
         for key in &self.near.1 {
             let corner = self.corner_of(self.pages[key].slot?.0, 0) + 1;
-            let flags =
-                key.flags | filter as u32 | flags::IS_PAGE | if needs.has_planes { flags::HAS_PLANES } else { 0 };
+            let flags = key.flags | filter as u32 | if needs.has_planes { flags::HAS_PLANES } else { 0 };
             list(
                 paging.world_from_box(*key, self.pages[key].span()),
                 DecalRecord { picture: corner.x | corner.y << 16, flags, ..Zeroable::zeroed() },
@@ -250,8 +249,10 @@ impl Baked {
         let layouts = [&pipelines.layouts.bake, &pipelines.layouts.atlas].map(Clone::clone);
         let mut pass = Pass::onto(encoder, "bake", &texture, true);
         let blends = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let steps: [(&[_], _, _); 2] =
-            [(&["CLEARS"], None, 0..*clears), (&["RELIEF", "GLOW"], blends, *clears..pieces.len() as u32)];
+        let steps: [(&[_], _, _); 2] = [
+            (&["CLEARS"], None, 0..*clears),
+            (&["RELIEF", "GLOW", "SMOOTH_DECALS"], blends, *clears..pieces.len() as u32),
+        ];
         for (defs, blend, range) in steps.into_iter().filter(|(.., range)| !range.is_empty()) {
             pass.pipeline(pipelines.flat(
                 context,

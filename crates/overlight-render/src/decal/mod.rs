@@ -4,7 +4,7 @@ mod baked;
 mod pages;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Vec2};
 use overlight_scene::{Decal, Rect, Scene};
 
 use self::baked::Baked;
@@ -26,20 +26,19 @@ use crate::{
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct DecalRecord {
     pub rows: Rows,
-    pub normal: Vec3,
+    pub normal: [i8; 4],
     pub texels_per_unit: f32,
     pub picture: u32,
     pub tint: u32,
     pub flags: u32,
-    pub padding: u32,
+    pub padding: [u32; 3],
 }
 
 /// The lowest two bits are the filter, and the highest byte the glow.
 mod flags {
     pub const ON_ACTORS: u32 = 4;
     pub const ONLY_IN_SIGHT: u32 = 8;
-    pub const IS_PAGE: u32 = 16;
-    pub const HAS_PLANES: u32 = 32;
+    pub const HAS_PLANES: u32 = 16;
 }
 
 fn flags_of(decal: &Decal, scene: &Scene) -> u32 {
@@ -58,16 +57,18 @@ pub struct Decals {
     records: GpuArray<DecalRecord>,
     lists: GpuArray<u32>,
     baked: Option<Baked>,
-    /// What the lists were made from: the grid, and each decal's footprint.
-    listed: (Rect, f32, Vec<Rect>),
+    /// What the lists were made from: the grid, and each decal's footprint and whether it is live.
+    listed: (Rect, f32, Vec<(Rect, bool)>),
     /// Whether any was ever seen to glow by itself.
     pub glows: bool,
+    /// The same for having a filter other than the nearest.
+    pub smooths: bool,
 }
 
 impl Decals {
     pub fn new(context: &mut Context) -> Self {
         let (records, lists) = (GpuArray::storage(context, "decals"), GpuArray::storage(context, "decal lists"));
-        Self { records, lists, baked: None, listed: Default::default(), glows: false }
+        Self { records, lists, baked: None, listed: Default::default(), glows: false, smooths: false }
     }
 
     /// Returns the texture of the baked pages, if there is one.
@@ -80,18 +81,25 @@ impl Decals {
         let (Surroundings { scene, view, .. }, origin) = (*around, around.view.record.origin);
         let area = view.ground.unwrap_or_else(|| view.ground_under(around.area));
         let (mut records, mut footprints) = (Vec::new(), Vec::new());
-        let mut list = |world_from_box: Affine3A, record: DecalRecord| {
+        let mut list = |world_from_box: Affine3A, record: DecalRecord, is_live: bool| {
             let footprint = Decal::BOX.transformed(&world_from_box).footprint();
             let is_secret = record.flags & flags::ONLY_IN_SIGHT != 0 && matches!(around.secrets, Secrets::AllThatMoves);
             if footprint.overlaps(area) && !is_secret {
                 let rows = rows_of(&(Affine3A::from_translation(-origin.extend(0.0)) * world_from_box).inverse());
-                records.push(DecalRecord { rows, normal: world_from_box.z_axis.normalize().into(), ..record });
-                footprints.push(footprint);
+                records.push(DecalRecord {
+                    rows,
+                    normal: (world_from_box.z_axis.normalize() * 127.0).round().extend(0.0).as_i8vec4().into(),
+                    ..record
+                });
+                footprints.push((footprint, is_live));
             }
         };
         self.baked =
             (!scene.baked().0.is_empty()).then(|| self.baked.take().unwrap_or_else(|| Baked::new(art.context)));
-        let texture = self.baked.as_mut().and_then(|baked| baked.sync(art, view, area, &mut list));
+        let texture = self
+            .baked
+            .as_mut()
+            .and_then(|baked| baked.sync(art, view, area, &mut |page, record| list(page, record, false)));
         self.glows |= self.baked.as_ref().is_some_and(Baked::glows);
         for (_, decal) in scene.decals() {
             let picture = art.atlas.picture(art.context, scene, decal.look);
@@ -104,16 +112,17 @@ impl Decals {
                 flags: flags_of(decal, scene),
                 ..Zeroable::zeroed()
             };
-            list(world_from_box, record);
+            list(world_from_box, record, true);
         }
         let limit = GpuArray::<DecalRecord>::most(art.context);
         if records.len() > limit {
             art.context.report(RenderError::TooMany { what: "decals", limit });
             (records, footprints) = Default::default();
         }
+        self.smooths |= records.iter().any(|record| record.flags & 3 != 0);
         self.records.exchange(&mut records);
 
-        let covered: f32 = footprints.iter().map(|it| it.intersection(area).size().element_product()).sum();
+        let covered: f32 = footprints.iter().map(|(it, _)| it.intersection(area).size().element_product()).sum();
         let least = (covered / MOST_ENTRIES).max(area.size().element_product() / MOST_CELLS).sqrt();
         let side = (CELL_PX / view.framing.zoom).max(least).log2().round().exp2();
         // It moves in steps, so that a panning camera seldom makes new lists.
@@ -141,15 +150,16 @@ impl Decals {
 }
 
 /// Counts each cell's entries, and then fills them in from the last.
-fn lists_of(grid: Rect, side: f32, footprints: &[Rect]) -> Vec<u32> {
+fn lists_of(grid: Rect, side: f32, footprints: &[(Rect, bool)]) -> Vec<u32> {
     let size = (grid.size() / side).as_uvec2();
-    let cells_of = |footprint: &Rect| {
+    let cells_of = |&(footprint, is_live): &(Rect, bool)| {
         let [min, max] =
             [footprint.min, footprint.max].map(|corner| ((corner - grid.min) / side).clamp(Vec2::ZERO, size.as_vec2()));
         let (min, max) = (min.as_uvec2(), max.ceil().as_uvec2());
-        (min.y..max.y).flat_map(move |y| (min.x..max.x).map(move |x| (y * size.x + x) as usize))
+        (min.y..max.y)
+            .flat_map(move |y| (min.x..max.x).map(move |x| 2 * (y * size.x + x) as usize + usize::from(is_live)))
     };
-    let mut lists = vec![0; size.element_product() as usize + 1];
+    let mut lists = vec![0; 2 * size.element_product() as usize + 3];
     footprints.iter().flat_map(cells_of).for_each(|cell| lists[cell] += 1);
     let mut end = lists.len() as u32;
     for count in &mut lists {

@@ -2,7 +2,7 @@
 
 // What a decal's image holds at a point.
 
-#import overlight::atlas::{pictures, window_of, nearest, linear, sharp, is_inside, plane_of, Window, HAS_RELIEF, HAS_GLOW}
+#import overlight::atlas::{pictures, window_of, nearest, linear, sharpened, is_inside, plane_of, Window, HAS_RELIEF, HAS_GLOW}
 
 const FILTER_BITS: u32 = 3u;
 
@@ -15,11 +15,12 @@ struct Splat {
 }
 
 fn sampled(window: Window, at: vec2f, footprint: f32, flags: u32) -> vec4f {
-    switch flags & FILTER_BITS {
-        case 0u: { return nearest(window, at); }
-        case 1u: { return linear(window, at, footprint); }
-        default: { return sharp(window, at, footprint); }
+#ifdef SMOOTH_DECALS
+    if (flags & FILTER_BITS) != 0u {
+        return linear(window, select(at, sharpened(at, footprint), (flags & FILTER_BITS) == 2u), footprint);
     }
+#endif
+    return nearest(window, at);
 }
 
 // The highest byte of `flags` is its glow. `footprint` is worked out with no derivatives, which jump at any edge.

@@ -29,7 +29,7 @@ const MOST_STEPS: u64 = 4;
 const CELLS_PER_METRE: f32 = 8.0;
 /// The map moves by whole blocks of cells, which copies them exactly.
 const BLOCK: u32 = 16;
-const MOST_CELLS_ACROSS: u32 = 720;
+const MOST_CELLS_ACROSS: u32 = 784;
 const WISPS_PER_METRE: DVec2 = DVec2::new(0.25, 0.55);
 const EDDIES_PER_METRE: f32 = 1.3;
 const EDDY_SPEED: f32 = 0.3;

@@ -51,6 +51,8 @@ pub struct GroundRecord {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct GroundFeatures {
     pub decals: bool,
+    pub baked: bool,
+    pub smooth_decals: bool,
     pub sways: bool,
     pub water: bool,
     pub dyes: bool,
@@ -58,6 +60,7 @@ pub struct GroundFeatures {
 }
 
 impl GroundFeatures {
+    /// Without what depends on the decals themselves.
     pub fn of(scene: &Scene, secrets: &Secrets) -> Self {
         let moves = !matches!(secrets, Secrets::AllThatMoves);
         let is_own =
@@ -65,6 +68,8 @@ impl GroundFeatures {
         let debug = scene.debug.filter(is_own).filter(|_| moves);
         Self {
             decals: scene.has_decals() || debug == Some(DebugView::Decals),
+            baked: !scene.baked().0.is_empty(),
+            smooth_decals: false,
             sways: moves && scene.has_foliage(),
             water: scene.waters().len() > 0,
             dyes: moves && scene.dyes().len() > 0,
@@ -72,9 +77,11 @@ impl GroundFeatures {
         }
     }
 
-    pub fn defs(self) -> [(bool, &'static str); 8] {
+    pub fn defs(self) -> [(bool, &'static str); 10] {
         [
             (self.decals, "DECALS"),
+            (self.baked, "BAKED_DECALS"),
+            (self.smooth_decals, "SMOOTH_DECALS"),
             (self.sways, "SWAYS"),
             (self.water, "WATER"),
             (self.dyes, "DYES"),

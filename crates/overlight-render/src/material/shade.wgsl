@@ -136,7 +136,7 @@ fn on_ground(bare: vec4f, traits: ptr<function, Traits>, sight: f32) -> vec4f {
     var color = bare;
     let position = (*traits).receiver.position;
 #ifdef DECALS
-    let stain = decal::stain_at(position, plane_of((*traits).receiver), (*traits).grounding == IS_ACTOR, sight);
+    let stain = decal::stain_at(decal::Spot(vec4f(position, 1.0), plane_of((*traits).receiver), (*traits).grounding == IS_ACTOR, sight));
     color = vec4f(color.rgb * (1.0 - stain.color.a) + stain.color.rgb * color.a, color.a);
     (*traits).glow = (*traits).glow * (1.0 - stain.color.a) + stain.glow;
 #ifdef RELIEF
@@ -157,7 +157,7 @@ fn on_ground(bare: vec4f, traits: ptr<function, Traits>, sight: f32) -> vec4f {
     (*traits).is_lit = false;
     (*traits).sheen = vec4f();
 #ifdef DEBUG_DECALS
-    color = vec4f(light::heat_of(decal::stain_at(position, vec3f(), false, 0.0).count), 1.0) * color.a;
+    color = vec4f(light::heat_of(decal::count_at(position.xy)), 1.0) * color.a;
 #else ifdef DEBUG_PUSH
     color = vec4f(ground::debug_color(position.xy), 1.0) * color.a;
 #else

@@ -204,8 +204,11 @@ impl Key {
             && !step.draws_map()
             && !step.is_of_cutaway()
             && step != Step::Reflection;
+        let decals = all.decals && shows && is_solid;
         GroundFeatures {
-            decals: all.decals && shows && is_solid,
+            decals,
+            baked: decals && all.baked,
+            smooth_decals: decals && all.smooth_decals,
             // The lamps' maps are kept from frame to frame.
             sways: all.sways && is_solid && !matches!(step, Step::WaterMask | Step::LampCasters),
             water: all.water

@@ -56,7 +56,7 @@ fn a_decal_lands_on_a_cube_s_top_and_not_on_its_sides() {
         (scene.camera.projection, scene.camera.position) = (Projection::ISOMETRIC, vec3(128.0, 128.0, 0.0));
         let cube = scene.add(Mesh::cuboid(Vec3::splat(32.0)).coat(Color::GREEN));
         scene.add(Model::new(cube).at(128.0, 128.0));
-        let stripe = |x: u32| if x / 8 % 2 == 0 { Color::RED } else { Color::BLUE };
+        let stripe = |x: u32| if x % 16 < 8 { Color::RED } else { Color::BLUE };
         let (bare, stripes) = (shoot(&scene), scene.add(Image::from_fn(64, 64, |x, _| stripe(x))));
         add(&mut scene, Decal::new(stripes).at(128.0, 128.0).reach(40.0));
         let framing = scene.camera.framing(&scene, UVec2::splat(SIZE), 1.0);
