@@ -26,9 +26,12 @@ impl Stage {
                 .with_context(|| format!("{}: cannot hide a layer", options.file.display()))?;
         }
         let hidden_layers = scene.level().layers.iter().filter(|layer| !layer.visible);
-        let hidden: Vec<_> =
-            hidden_layers.flat_map(Layer::objects).map(|object| (object.sprite, object.light, object.eye)).collect();
-        for (actor, light, eye) in hidden {
+        let hidden: Vec<_> = hidden_layers
+            .flat_map(Layer::objects)
+            .map(|object| (object.sprite, object.light, object.eye, object.emitter))
+            .collect();
+        for (actor, light, eye, emitter) in hidden {
+            emitter.into_iter().for_each(|emitter| _ = scene.remove(emitter));
             eye.into_iter().for_each(|eye| _ = scene.remove(eye));
             actor.into_iter().for_each(|actor| scene[actor].visible = false);
             light.into_iter().for_each(|light| _ = scene.remove(light));

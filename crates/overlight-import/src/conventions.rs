@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use glam::{Vec2, Vec3, vec2};
 use overlight_scene::{
-    Blocker, Color, Decal, Eye, InFog, Light, Lighting, Look, Rect, Scene, Sprite, Stance, Sun, Team, Water, blocker,
+    Blocker, Color, Decal, EffectId, Emitter, Eye, InFog, Light, Lighting, Look, Rect, Scene, Sprite, Stance, Sun,
+    Team, Water, blocker,
     level::{Layer, Object, Posture, Properties, Shape, StanceKind, Value},
+    particles,
 };
 
 use crate::source;
@@ -298,4 +300,45 @@ fn add_meadow(scene: &mut Scene, layer: &Layer, object: &Object) -> Result<(), S
             .then(|| tufts[roll as usize % tufts.len()].clone().at(at.x.round(), at.y.round()))
     };
     scene.scatter(bounds, spacing, plant).map(drop).map_err(|error| error.to_string())
+}
+
+/// The effect that an emitter names: a preset's name, or a file that `referrer` refers to.
+pub(crate) fn effect_of(object: &Object, referrer: &Path) -> Result<PathBuf, String> {
+    let settings = Settings(&object.properties);
+    let name =
+        settings.read("effect", "a preset's name or a file", |value| Some(PathBuf::from(value.as_str()?.trim())))?;
+    match name.ok_or("an emitter needs the property `effect`: a preset's name, such as `fire`, or a file")? {
+        name if name.extension().is_none() => Ok(name),
+        file => Ok(settings.path("effect", referrer)?.unwrap_or(file)),
+    }
+}
+
+pub(crate) fn add_emitter(
+    scene: &mut Scene,
+    layer: &Layer,
+    object: &mut Object,
+    effect: EffectId,
+) -> Result<(), String> {
+    let (settings, projection, middle) =
+        (Settings(&object.properties), scene.level().grid.projection(), middle_of(scene, layer, object));
+    let scale = settings.length("scale")?.filter(|&scale| scale > 0.0).unwrap_or(1.0);
+    let (edge, unit) = (object.edge(projection), scale * scene.sound_metre());
+    let bounds = Rect::around(edge.iter().copied());
+    let [x, y] = (bounds.size() / 2.0 / unit).to_array();
+    let plain =
+        Emitter::new(effect).at(middle.x, middle.y).raised(settings.length("height")?.unwrap_or(0.0)).scale(scale);
+    let plain = plain.tint(settings.color("color")?.unwrap_or(Color::WHITE)).scenery().warm();
+    let emitter = match object.shape {
+        _ if edge.is_empty() || bounds.size() == Vec2::ZERO => plain.turned(beam_of(scene, object)?.1),
+        Shape::Rectangle => plain.shape(particles::Shape::Box(x, y, 0.0)),
+        Shape::Ellipse | Shape::Capsule => plain.shape(particles::Shape::Ball(x, y, 0.0)),
+        _ => {
+            let points = edge.iter().chain(edge.first().filter(|_| object.is_closed()));
+            plain.shape(particles::Shape::Path(
+                points.map(|&point| ((point - bounds.center()) / unit).extend(0.0).into()).collect(),
+            ))
+        }
+    };
+    object.emitter = (layer.visible && object.visible).then(|| scene.add(emitter));
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! Loads levels, images, voxels and meshes into an overlight scene, from any [`Source`]. Nothing here needs a GPU.
 
 mod conventions;
+mod effects;
 mod error;
 mod gltf;
 mod images;
@@ -11,11 +12,12 @@ mod vox;
 use std::{collections::BTreeMap, path::Path};
 
 use overlight_scene::{
-    ImageId, MeshId, Model, Orbit, Scene, Shader, ShaderId, Sprite, Sun, VoxelsId,
+    EffectId, Emitter, ImageId, MeshId, Model, Orbit, Scene, Shader, ShaderId, Sprite, Sun, VoxelsId,
     canvas::{Font, FontId},
 };
 
 pub use self::{
+    effects::PRESETS,
     error::{LoadError, Place},
     images::{decode_image, encode_png},
     source::{FileSystem, Memory, Source},
@@ -30,8 +32,9 @@ pub struct Imported {
     pub notes: Vec<String>,
 }
 
-/// Loads a Tiled map (`.tmx`, `.tmj`, `.json`), a MagicaVoxel file (`.vox`), a glTF file (`.gltf`, `.glb`), or an image
-/// as a lone sprite, and logs the notes about it. A 3D file gets a sun, and a camera that shows all of it.
+/// Loads a Tiled map (`.tmx`, `.tmj`, `.json`), a MagicaVoxel file (`.vox`), a glTF file (`.gltf`, `.glb`), an image
+/// as a lone sprite or an effect as a lone emitter, and logs the notes about it. A 3D file gets a sun, and a camera
+/// that shows all of it.
 pub fn load(path: impl AsRef<Path>) -> Result<Scene, LoadError> {
     let Imported { scene, notes } = import(&FileSystem, path.as_ref())?;
     log(&notes);
@@ -52,6 +55,13 @@ pub fn import(source: &dyn Source, path: impl AsRef<Path>) -> Result<Imported, L
             scene.level_mut().editor_frame = Some(overlight_scene::Rect::at(Default::default(), size));
             Imported { scene, notes: Vec::new() }
         }
+        _ if ending == "ron" || PRESETS.iter().any(|preset| path.as_os_str() == preset.0) => {
+            let mut scene = Scene::new();
+            let effect = scene.load_effect_from(source, path)?;
+            scene.add(Emitter::new(effect));
+            scene.level_mut().editor_frame = Some(overlight_scene::Rect::new(-128.0, -160.0, 256.0, 256.0));
+            Imported { scene, notes: Vec::new() }
+        }
         "vox" => {
             let (file, mut scene) = (vox::VoxFile::read(source, path)?, Scene::new());
             let voxels = scene.add(file.whole()?);
@@ -65,7 +75,7 @@ pub fn import(source: &dyn Source, path: impl AsRef<Path>) -> Result<Imported, L
         }
         _ => {
             let cause = "this is not a kind of file that overlight opens; give a Tiled map (.tmx, .tmj, .json), a \
-                         MagicaVoxel file (.vox), a glTF file (.gltf, .glb) or an image";
+                         MagicaVoxel file (.vox), a glTF file (.gltf, .glb), an effect (.ron) or an image";
             return Err(LoadError::new(path, cause));
         }
     };
@@ -143,6 +153,14 @@ pub trait LoadInto {
     /// Like [`Self::load_font`], from any source.
     fn load_font_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<FontId, LoadError>;
 
+    /// Loads a particle effect from a RON file, with its images and scripts, or by the name of one of the [`PRESETS`].
+    fn load_effect(&mut self, path: impl AsRef<Path>) -> Result<EffectId, LoadError> {
+        self.load_effect_from(&FileSystem, path)
+    }
+
+    /// Like [`Self::load_effect`], from any source.
+    fn load_effect_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<EffectId, LoadError>;
+
     /// Loads a WGSL surface function.
     fn load_shader(&mut self, path: impl AsRef<Path>) -> Result<ShaderId, LoadError> {
         self.load_shader_from(&FileSystem, path)
@@ -153,6 +171,11 @@ pub trait LoadInto {
 }
 
 impl LoadInto for Scene {
+    fn load_effect_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<EffectId, LoadError> {
+        let effect = effects::read(self, source, path.as_ref())?;
+        Ok(self.add(effect))
+    }
+
     fn load_mesh_from(&mut self, source: &dyn Source, path: impl AsRef<Path>) -> Result<MeshId, LoadError> {
         let (mesh, notes) = gltf::mesh(self, source, path.as_ref())?;
         log(&notes);

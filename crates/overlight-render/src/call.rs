@@ -1,10 +1,13 @@
 //! Draw calls of any geometry, and their order where they blend.
 
+use overlight_scene::Filter;
+
 use crate::{
     BatchEnd,
-    art::Run,
+    art::{Program, Run},
     canvas::CanvasRuns,
     model::Draw,
+    particles::{ParticleDraw, Quantity},
     pipelines::Geometry::{self, Sprites, Strokes},
     sprites::Batches,
 };
@@ -12,12 +15,20 @@ use crate::{
 pub enum Call {
     Run(Geometry, Run),
     Models(Draw),
+    /// With the filter of their images.
+    Particles(ParticleDraw, Filter),
 }
 
 impl Call {
     pub fn run(&self) -> (Geometry, Run) {
         match self {
             Self::Run(geometry, run) => (*geometry, run.clone()),
+            Self::Particles(draw, filter) => {
+                let indices = if let Quantity::Indices(indices) = &draw.quantity { indices.clone() } else { 0..0 };
+                let program =
+                    Program { shader: None, filter: if draw.form.has_images { *filter } else { Filter::Nearest } };
+                (Geometry::Particles(draw.form), Run { program, mix: draw.mix, indices })
+            }
             Self::Models(draw) => (
                 Geometry::Models(draw.make),
                 Run { program: draw.program, mix: draw.mix, indices: draw.indices.clone() },
@@ -47,10 +58,16 @@ impl Call {
     }
 }
 
-/// Slots the blended strokes and models in among the blended sprites.
-pub fn back_to_front(sprites: &Batches, canvas: &CanvasRuns, models: &[(u32, Draw)]) -> Vec<Call> {
+/// Slots the blended strokes, models and particles in among the blended sprites.
+pub fn back_to_front(
+    sprites: &Batches,
+    canvas: &CanvasRuns,
+    models: &[(u32, Draw)],
+    particles: impl Iterator<Item = (u32, Call)>,
+) -> Vec<Call> {
     let mut others: Vec<_> = models.iter().map(|(key, draw)| (*key, Call::Models(draw.clone()))).collect();
     others.extend(canvas.sorted.iter().map(|(key, run)| (*key, Call::Run(Strokes, run.clone()))));
+    others.extend(particles);
     others.sort_by_key(|&(key, _)| key);
     let (mut calls, mut waiting) = (Vec::<Call>::new(), sprites.blended.iter().cloned().peekable());
     for (key, other) in others {

@@ -1,12 +1,14 @@
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use overlight_scene::{Camera, Color, Framing, ImageId, Scene};
 
 use crate::{
     RenderError, Showing, Stats, Target,
     fog::{LocalMapCache, Secrets},
     gpu::Context,
+    pipelines::Recorder,
     present,
-    shot::{Resources, Shot, ViewCache},
+    resources::Resources,
+    shot::{Shot, ViewCache},
     view::View,
 };
 
@@ -66,7 +68,12 @@ impl Renderer {
         if size.min_element() > 0 {
             self.resources.sync(scene);
             self.draw_live_images(scene, encoder);
-            self.draw_target(scene, encoder, target, View::new(scene, framing, [corner, size], target.scale_factor));
+            self.draw_target(
+                scene,
+                encoder,
+                target,
+                View::new(scene, framing, (corner.as_ivec2(), size), target.scale_factor),
+            );
             self.resources.context.uploader.finish(encoder);
         }
         let context = &mut self.resources.context;
@@ -96,7 +103,7 @@ impl Renderer {
             let camera = &camera.unwrap_or_else(|| Camera { team: scene.camera.team, ..Camera::default() });
             let picture = cache.picture(&mut resources.context, size_of(id));
             let shot = Shot {
-                view: View::new(scene, camera.framing(scene, size_of(id), 1.0), [UVec2::ZERO, size_of(id)], 1.0),
+                view: View::new(scene, camera.framing(scene, size_of(id), 1.0), (IVec2::ZERO, size_of(id)), 1.0),
                 camera,
                 secrets: Secrets::of(scene, camera),
                 picture: &picture,
@@ -125,7 +132,8 @@ impl Renderer {
             .or((self.targets.len() == MOST_TARGETS).then_some(0));
         let mut cache =
             known.map_or_else(|| ViewCache::new(&mut resources.context), |index| self.targets.remove(index).1);
-        let is_direct = present::is_plain(target.format) && target.viewport.is_none() && !target.over;
+        let is_direct =
+            present::is_plain(target.format) && target.viewport.is_none() && !target.over && !resources.reads_picture();
         let own_picture = (!is_direct).then(|| cache.picture(&mut resources.context, view.size));
         let (shows_world, camera) = (target.showing != Showing::Screen, target.camera.unwrap_or(&scene.camera));
         let shot = Shot {
@@ -142,7 +150,12 @@ impl Renderer {
         cache.draw(resources, scene, encoder, &shot);
         if let Some(picture) = &own_picture {
             let Resources { context, pipelines, .. } = resources;
-            present::present(context, pipelines, encoder, picture, &mut cache.picture_bindings, target);
+            present::present(
+                &mut Recorder { context, pipelines, encoder },
+                picture,
+                &mut cache.picture_bindings,
+                target,
+            );
         }
         self.targets.push((key, cache));
     }

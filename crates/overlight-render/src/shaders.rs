@@ -9,10 +9,23 @@ use rustc_hash::FxHashMap;
 use crate::{RenderError, gpu::Context};
 
 /// A WGSL file of this crate.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Source {
     pub path: &'static str,
     pub text: &'static str,
+}
+
+/// Its path is enough to tell it from the others.
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        self.path == other.path
+    }
+}
+
+impl std::hash::Hash for Source {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.path.hash(state);
+    }
 }
 
 macro_rules! source {
@@ -35,6 +48,13 @@ pub const BAKE: Source = source!("decal/bake.wgsl");
 pub const WATER: Source = source!("water/water.wgsl");
 pub const SHORE: Source = source!("water/shore.wgsl");
 pub const FLUID: Source = source!("fluid/fluid.wgsl");
+pub const PARTICLES: Source = source!("particles/draw.wgsl");
+pub const PARTICLE_UPDATE: Source = source!("particles/update.wgsl");
+pub const PARTICLE_SURVEY: Source = source!("particles/survey.wgsl");
+pub const SPARKS: Source = source!("particles/sparks.wgsl");
+pub const SORT: Source = source!("particles/sort.wgsl");
+pub const TRAIL: Source = source!("particles/trail.wgsl");
+pub const SHEET: Source = source!("particles/sheet.wgsl");
 pub const POST: Source = source!("post/post.wgsl");
 pub const PRESENT: Source = source!("present/present.wgsl");
 const PLAIN: Source = source!("material/plain.wgsl");
@@ -72,6 +92,11 @@ const MODULES: &[Source] = &[
     source!("model/instance.wgsl"),
     source!("model/mesh.wgsl"),
     source!("model/voxel.wgsl"),
+    source!("material/behind.wgsl"),
+    source!("particles/pool.wgsl"),
+    source!("particles/script.wgsl"),
+    source!("particles/birth.wgsl"),
+    source!("particles/tally.wgsl"),
 ];
 
 pub struct Shaders {
@@ -80,6 +105,8 @@ pub struct Shaders {
     loaded: Option<Shader>,
     /// For each user's shader, the version last seen and the last that compiled.
     versions: FxHashMap<ShaderId, (Shader, Option<Shader>)>,
+    /// Those that read the picture.
+    readers: Vec<ShaderId>,
     seen: Option<Revision>,
 }
 
@@ -96,7 +123,7 @@ impl Shaders {
                 unreachable!("{}", error.emit_to_string(&composer));
             }
         }
-        Self { composer, loaded: None, versions: FxHashMap::default(), seen: None }
+        Self { composer, loaded: None, versions: FxHashMap::default(), readers: Vec::new(), seen: None }
     }
 
     /// Checks the shaders that are new or edited, and returns those whose pipelines are out of date.
@@ -122,29 +149,40 @@ impl Shaders {
             };
             self.versions.insert(id, (shader.clone(), good));
         }
+        self.readers = self
+            .versions
+            .iter()
+            .filter(|(_, (_, good))| good.as_ref().is_some_and(Shader::reads_picture))
+            .map(|(&id, _)| id)
+            .collect();
         outdated
     }
 
-    /// Finds what would keep a pipeline from being made, which wgpu would answer with a panic.
     fn check(&mut self, shader: &Shader) -> Result<(), String> {
-        let module = self.compose(ART, Some(shader), &["BLENDED"])?;
-        let decoration = Composer::decorated_name(Some(TECHNIQUE), "");
-        let mut bound = module.global_variables.iter().filter(|(_, variable)| variable.binding.is_some());
-        if bound.any(|(_, variable)| variable.name.as_ref().is_some_and(|name| name.ends_with(&decoration))) {
-            return Err(format!("{} declares a binding of its own; use its material's images and params", shader.name));
-        }
-        Ok(())
+        self.compose(ART, Some(shader), &["BLENDED"]).map(drop)
     }
 
-    /// A user's shader that has never compiled gives the plain look.
+    /// None for a user's shader that has never compiled.
+    pub fn last_good(&self, shader: Option<ShaderId>) -> Option<Shader> {
+        self.versions.get(&shader?)?.1.clone()
+    }
+
+    pub fn reads_picture(&self, shader: Option<ShaderId>) -> bool {
+        shader.is_some_and(|id| self.readers.contains(&id))
+    }
+
+    pub fn has_readers(&self) -> bool {
+        !self.readers.is_empty()
+    }
+
+    /// A user's shader that does not compile is left out.
     pub fn module(
         &mut self,
         context: &mut Context,
         entry: Source,
-        shader: Option<ShaderId>,
+        technique: Option<Shader>,
         defs: &[&str],
     ) -> wgpu::ShaderModule {
-        let technique = shader.and_then(|id| self.versions.get(&id)?.1.clone());
         let module = self.compose(entry, technique.as_ref(), defs).unwrap_or_else(|message| {
             context.report(RenderError::Shader(message));
             self.compose(entry, None, defs).unwrap_or_else(|message| unreachable!("{message}"))
@@ -168,14 +206,21 @@ impl Shaders {
                     .eq(["fn", name])
             })
         };
-        if let Some(shader) = technique.filter(|_| !defines("surface")) {
-            return Err(format!("{} has no line that starts `fn surface(fragment: Fragment) -> Surface`", shader.name));
+        let is_script = entry == PARTICLE_UPDATE;
+        let (is_whole, wanted) = match is_script {
+            true => (defines("born") || defines("stepped"), "`fn born(` or `fn stepped(`"),
+            false => (defines("surface"), "`fn surface(fragment: Fragment) -> Surface`"),
+        };
+        if let Some(shader) = technique.filter(|_| !is_whole) {
+            return Err(format!("{} has no line that starts {wanted}", shader.name));
         }
         let implied = [
             (technique.is_some(), "CUSTOM"),
             (technique.is_some() || NEED_WORLD.iter().any(|def| defs.contains(def)), "NEEDS_WORLD"),
             (technique.is_some() || defs.contains(&"TEXTURED"), "NEEDS_UV"),
             (defines("displace"), "DISPLACE"),
+            (defines("born"), "SCRIPT_BORN"),
+            (defines("stepped"), "SCRIPT_STEPPED"),
         ];
         let defs = defs.iter().copied().chain(implied.into_iter().filter_map(|(is_set, def)| is_set.then_some(def)));
         let shader_defs = defs.map(|def| (def.to_owned(), ShaderDefValue::Bool(true))).collect();
@@ -189,10 +234,11 @@ impl Shaders {
                 };
                 self.composer.make_naga_module(descriptor).map_err(Box::new)
             });
-        composed.map_err(|error| {
-            let name = technique.map_or(entry.path, |shader| &shader.name);
+        let name = technique.map_or(entry.path, |shader| &shader.name);
+        let module = composed.map_err(|error| {
             format!("the shader {name} does not compile:\n{}", error.emit_to_string(&self.composer).trim_end())
-        })
+        })?;
+        technique.map_or(Ok(()), |_| check_bindings(&module, name, is_script)).map(|()| module)
     }
 
     fn load(&mut self, technique: Shader) -> Result<(), Box<ComposerError>> {
@@ -207,4 +253,24 @@ impl Shaders {
         }
         Ok(())
     }
+}
+
+/// Finds what would keep a pipeline from being made, which wgpu would answer with a panic.
+fn check_bindings(module: &naga::Module, name: &str, is_script: bool) -> Result<(), String> {
+    let foreign: &[_] = if is_script {
+        &["surface", "behind", "light", "shadow", "lamp_map", "cutaway", "decal", "silhouette"]
+    } else {
+        &["script", "pool"]
+    };
+    let bound =
+        || module.global_variables.iter().filter_map(|(_, variable)| variable.binding.and(variable.name.as_ref()));
+    let is_from = |module: &str| {
+        let decoration = Composer::decorated_name(Some(module), "");
+        bound().any(|variable| variable.ends_with(&decoration))
+    };
+    if is_from(TECHNIQUE) {
+        return Err(format!("{name} declares a binding of its own; use its images and params"));
+    }
+    let used = foreign.iter().find(|foreign| is_from(&format!("overlight::{foreign}")));
+    used.map_or(Ok(()), |foreign| Err(format!("{name} uses overlight::{foreign}, which is not for its kind of shader")))
 }

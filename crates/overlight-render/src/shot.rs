@@ -1,12 +1,11 @@
 //! One view of a scene into one picture: brings that view's caches up to date, and records its frame.
 
 use glam::{DVec4, UVec2};
-use overlight_scene::{Bounds, Camera, Color, Filter, Scene, canvas::Canvas};
+use overlight_scene::{Bounds, Camera, Carrier, Color, Scene, canvas::Canvas};
 
 use crate::{
-    art::{Encoder, QuadIndices},
-    atlas::Atlas,
-    canvas::{CanvasCache, CanvasRuns, Glyphs, Half},
+    art::Encoder,
+    canvas::{CanvasCache, CanvasRuns, Half},
     cutaway::Cuts,
     fog::{FogLook, FogMap, Secrets},
     frame::{Attachments, Contents, Frame, Groups, Picture},
@@ -14,13 +13,15 @@ use crate::{
     ground::{GroundCache, GroundFeatures},
     level::LevelCache,
     light::{LightCache, LightFeatures, LightPasses, OtherBindings},
-    material::Materials,
-    model::{ModelCache, ModelDraws, Stock},
-    pipelines::{Features, Pipelines},
+    model::{ModelCache, ModelDraws},
+    particles::{self, ParticleCache, ParticleDraws, Portrait},
+    pipelines::Features,
     post::{HDR_FORMAT, Post},
     present,
+    resources::Resources,
     sprites::SpriteCache,
     view::View,
+    water::WaterInView,
 };
 
 pub struct Shot<'a> {
@@ -37,61 +38,34 @@ pub struct Shot<'a> {
     pub screen: Option<&'a Canvas>,
 }
 
-/// What all views share.
-pub struct Resources {
-    pub context: Context,
-    pub pipelines: Pipelines,
-    pub atlas: Atlas,
-    materials: Materials,
-    glyphs: Glyphs,
-    /// Made with the first model.
-    stock: Option<Stock>,
-    atlas_bindings: Bindings,
-    quad_indices: QuadIndices,
+impl Shot<'_> {
+    /// Whether it has the canvas in the world, and the effects. A local map and a portrait do not.
+    fn is_whole(&self) -> bool {
+        matches!(self.secrets, Secrets::None | Secrets::From(_))
+    }
+
+    /// The sky must not show the shape of what is unexplored.
+    fn clear_color(&self, scene: &Scene, fog: Option<FogLook>) -> Option<wgpu::Color> {
+        let over = if fog == Some(FogLook::Plain) { scene.fog.unexplored } else { Color::CLEAR };
+        let [under, over] =
+            [self.background?, over].map(|color| DVec4::from(color.premultiplied().map(f64::from)) / 255.0);
+        let [r, g, b, a] = (over + under * (1.0 - over.w)).into();
+        Some(wgpu::Color { r, g, b, a })
+    }
 }
 
-impl Resources {
-    pub fn new(mut context: Context) -> Self {
-        Self {
-            pipelines: Pipelines::new(&context.device),
-            atlas: Atlas::new(&mut context),
-            materials: Materials::new(&mut context),
-            glyphs: Glyphs::default(),
-            stock: None,
-            atlas_bindings: Bindings::default(),
-            quad_indices: QuadIndices::new(&mut context),
-            context,
-        }
-    }
-
-    pub fn sync(&mut self, scene: &Scene) {
-        self.pipelines.sync(&mut self.context, scene);
-        self.materials.sync(&mut self.context, scene);
-        self.atlas.sync(
-            scene,
-            self.materials.needs_mips
-                || scene.decals().any(|(_, decal)| decal.filter > Some(Filter::Nearest))
-                || Stock::needs_mips(scene),
-        );
-        if !scene.models().is_empty() && self.stock.is_none() {
-            self.stock = Some(Stock::new(&mut self.context));
-        }
-        self.stock.iter_mut().for_each(|stock| stock.sync(scene, self.atlas.generation));
-        self.glyphs.start_draw(&mut self.atlas);
-    }
-
-    pub fn upload(&mut self, scene: &Scene, encoder: &mut wgpu::CommandEncoder) -> wgpu::BindGroup {
-        let Self { context, atlas, materials, .. } = self;
-        materials.upload(context, encoder, scene, atlas);
-        let pages = atlas.upload(context, encoder, scene);
-        let bound = [
-            (&pages).into(),
-            Binding::Sampler(context.smooth_sampler.clone()),
-            atlas.records.buffer().into(),
-            materials.records.buffer().into(),
-        ];
-        self.atlas_bindings.group(context, "atlas", &self.pipelines.layouts.atlas, &bound)
-    }
+/// What following the scene has found out about a frame.
+struct Survey {
+    view: View,
+    shows_world: bool,
+    /// Whether it has strokes in the world, and on the screen.
+    has_strokes: [bool; 2],
+    light: LightFeatures,
+    ground: GroundFeatures,
+    water: Option<WaterInView>,
+    models: ModelDraws,
+    /// The height of the tallest art near the view.
+    tallest: f32,
 }
 
 pub struct ViewCache {
@@ -102,6 +76,9 @@ pub struct ViewCache {
     cuts: Cuts,
     fog: Option<FogMap>,
     ground: Option<GroundCache>,
+    particles: Option<ParticleCache>,
+    /// Of each sprite or model that has mirror images.
+    portraits: Vec<(Carrier, ViewCache)>,
     /// In the world, and on the screen. Each is made on first use.
     canvases: [Option<CanvasCache>; 2],
     post: Option<Post>,
@@ -120,6 +97,8 @@ impl ViewCache {
             cuts: Cuts::default(),
             fog: None,
             ground: None,
+            particles: None,
+            portraits: Vec::new(),
             canvases: Default::default(),
             post: None,
             attachments: Attachments::default(),
@@ -140,67 +119,22 @@ impl ViewCache {
         encoder: &mut wgpu::CommandEncoder,
         shot: &Shot<'_>,
     ) {
-        let (Resources { context, pipelines, atlas, materials, glyphs, stock, .. }, secrets) =
-            (&mut *resources, &shot.secrets);
-        let mut art =
-            Encoder { context, scene, atlas, materials, secrets, samples: shot.samples, is_deep: shot.view.is_deep };
-        let mut stock = stock.as_mut().filter(|_| shot.shows_world && !scene.models().is_empty());
-        self.models = stock.is_some().then(|| self.models.take().unwrap_or_else(|| ModelCache::new(art.context)));
-        let held = self.models.as_mut().zip(stock.as_mut()).map(|(models, stock)| models.follow(&mut art, stock));
-        let view = shot.view.holding(held.unwrap_or(Bounds::NOTHING));
-        let shows_world = shot.shows_world && view.is_sound();
-        let is_plain = matches!(secrets, Secrets::AllThatMoves);
-        let mut light = if shows_world && !is_plain { LightFeatures::of(scene) } else { LightFeatures::default() };
-        let ground = if shows_world { GroundFeatures::of(scene, secrets) } else { GroundFeatures::default() };
-        // What stands above the view may be mirrored in it.
-        let mirrored = if ground.water { (4.0 * scene.sound_metre()).min(256.0 / view.framing.zoom) } else { 0.0 };
-        let view = &View { light_reach: LightCache::reach(scene, &view, light).max(mirrored), ..view };
-        let shown = [(shows_world && !is_plain).then(|| scene.canvas()), shot.screen]
-            .map(|canvas| canvas.filter(|canvas| !canvas.strokes().is_empty()));
-
-        for ((half, canvas), cache) in [Half::World, Half::Screen].into_iter().zip(shown).zip(&mut self.canvases) {
-            if let Some(canvas) = canvas {
-                cache.get_or_insert_with(|| CanvasCache::new(art.context, half)).sync(&mut art, glyphs, view, canvas);
-            }
-        }
-        if shows_world {
-            let meets_strokes =
-                shown[0].and(self.canvases[0].as_ref()).is_some_and(|cache| !cache.runs.sorted.is_empty());
-            self.level.sync(&mut art, view);
-            self.sprites.sync(&mut art, view, meets_strokes || stock.is_some());
-            self.cuts.sync(&mut art, shot.camera, view);
-        }
-        let tallest = self.level.tallest.max(self.sprites.tallest());
-        // Reading the art may have shown that some of it sways.
-        let ground = if shows_world { GroundFeatures::of(scene, secrets) } else { ground };
-        self.ground = (ground != GroundFeatures::default())
-            .then(|| self.ground.take().unwrap_or_else(|| GroundCache::new(art.context)));
-        self.ground.iter_mut().for_each(|cache| cache.sync(&mut art, (view, tallest), &self.level, ground));
-        let water = self.ground.as_ref().and_then(|ground| ground.water.as_ref()?.in_view.clone());
-        let decals = self.ground.as_ref().and_then(|ground| ground.decals.as_ref());
-        let (decals_glow, smooth_decals) = decals.map_or((false, false), |decals| (decals.glows, decals.smooths));
-        let (maps, coats) = (art.atlas.maps, stock.as_ref().map(|stock| stock.needs).unwrap_or_default());
-        (light.relief, light.glow) = (maps.relief, maps.glow || coats.glow || decals_glow);
-        light.gloss = maps.highlights || art.materials.has_gloss || coats.gloss;
-        self.light.sync(&mut art, encoder, view, (light, tallest));
-        let models = self
-            .models
-            .as_mut()
-            .zip(stock)
-            .filter(|_| shows_world)
-            .map_or_else(ModelDraws::default, |(models, stock)| {
-                models.list(&mut art, stock, (view, &self.cuts), &mut self.light, water.as_ref())
-            });
-        let look = FogLook::of(scene, secrets).filter(|_| shows_world);
+        let portraits = self.draw_portraits(resources, scene, encoder, shot);
+        let Survey { ref view, shows_world, has_strokes, light, ground, water, models, tallest } =
+            self.follow(resources, scene, encoder, (shot, &portraits));
+        let Resources { context, pipelines, atlas, .. } = resources;
+        let look = FogLook::of(scene, &shot.secrets).filter(|_| shows_world);
         self.fog = look.map(|_| self.fog.take().unwrap_or_else(|| FogMap::new(context)));
         let fog = self.fog.as_mut().zip(look);
-        let fog = fog
-            .map(|(fog, look)| fog.draw((context, pipelines, atlas), encoder, (scene, secrets, look), (view, tallest)));
-        let (groups, light_passes) = self.upload(resources, scene, encoder, view, fog);
+        let fog = fog.map(|(fog, look)| {
+            fog.draw((context, pipelines, atlas), encoder, (scene, &shot.secrets, look), (view, tallest))
+        });
+        let (groups, light_passes, particles) = self.upload(resources, scene, encoder, view, fog);
 
         let (context, batches, nothing) = (&mut resources.context, &self.sprites.batches, CanvasRuns::default());
-        let [in_world, on_screen] =
-            [0, 1].map(|half| shown[half].and(self.canvases[half].as_ref()).map_or(&nothing, |cache| &cache.runs));
+        let [in_world, on_screen] = [0, 1].map(|half| {
+            self.canvases[half].as_ref().filter(|_| has_strokes[half]).map_or(&nothing, |cache| &cache.runs)
+        });
         let finished = Picture { view: shot.picture.clone(), format: shot.format, samples: 1 };
         self.post.take_if(|_| !light.hdr);
         let picture = match light.hdr {
@@ -211,13 +145,6 @@ impl ViewCache {
             },
             false => Picture { samples: shot.samples, ..finished.clone() },
         };
-        // The sky must not show the shape of what is unexplored.
-        let over = if look == Some(FogLook::Plain) { scene.fog.unexplored } else { Color::CLEAR }.premultiplied();
-        let background = shot.background.map(|color| {
-            let [under, over] = [color.premultiplied(), over].map(|bytes| DVec4::from(bytes.map(f64::from)) / 255.0);
-            let [r, g, b, a] = (over + under * (1.0 - over.w)).into();
-            wgpu::Color { r, g, b, a }
-        });
         let mut frame = Frame {
             context,
             pipelines: &mut resources.pipelines,
@@ -234,30 +161,36 @@ impl ViewCache {
                 veil: !self.level.veil.is_empty() && !view.orbits(),
                 cutaway: !shot.camera.cutaways.is_empty(),
                 fog: look,
-                ground: GroundFeatures { smooth_decals, ..ground },
+                ground,
                 orbits: view.orbits(),
                 is_deep: view.is_deep,
             },
-            background,
+            filter: scene.filter,
+            background: shot.clear_color(scene, look),
         };
+        let has_only_sprites =
+            in_world.is_empty() && models.picture.is_empty() && water.is_none() && !particles.is_in_world();
+        let pixels = match has_only_sprites && !view.orbits() {
+            true => view.pixels_of(self.sprites.bounds(view)).filter(|_| !batches.is_empty()),
+            false => Some([UVec2::ZERO, view.size]),
+        };
+        let (level, cut_pixels, water) = (&self.level, self.cuts.pixels(view), water.as_ref());
+        let contents = Contents {
+            level,
+            sprites: batches,
+            canvas: in_world,
+            models: &models,
+            particles: &particles,
+            water,
+            pixels,
+            cut_pixels,
+        };
+        self.ground.iter_mut().for_each(|ground| frame.ground(ground, &light_passes, contents));
+        let groups = [frame.groups.view.clone(), frame.groups.atlas.clone()];
+        self.particles.iter_mut().for_each(|cache| cache.update(&mut frame.recorder(), groups.each_ref()));
         if shows_world {
-            let pixels = match in_world.is_empty() && models.picture.is_empty() && !view.orbits() && water.is_none() {
-                true => view.pixels_of(self.sprites.bounds(view)).filter(|_| !batches.is_empty()),
-                false => Some([UVec2::ZERO, view.size]),
-            };
-            let (level, cut_pixels) = (&self.level, self.cuts.pixels(view));
-            let contents = Contents {
-                level,
-                sprites: batches,
-                canvas: in_world,
-                models: &models,
-                water: water.as_ref().map(|water| (water, scene.filter)),
-                pixels,
-                cut_pixels,
-            };
-            self.ground.iter_mut().for_each(|ground| frame.ground(ground, &light_passes, contents));
             frame.light(&mut self.light, &light_passes, contents);
-            frame.world(contents);
+            frame.world(contents, self.particles.as_mut());
         }
         if let Some(post) = &mut self.post {
             post.finish(
@@ -269,7 +202,138 @@ impl ViewCache {
                 (shot.picture, shot.format),
             );
         }
-        frame.screen(finished, &on_screen.in_order);
+        frame.screen(finished, &on_screen.in_order, &particles.on_screen);
+    }
+
+    fn draw_portraits(
+        &mut self,
+        resources: &mut Resources,
+        scene: &Scene,
+        encoder: &mut wgpu::CommandEncoder,
+        shot: &Shot<'_>,
+    ) -> Vec<Portrait> {
+        let (mut old, mut portraits, framing) =
+            (std::mem::take(&mut self.portraits), Vec::<Portrait>::new(), shot.view.framing);
+        for (mirror, _) in
+            particles::mirror_images(scene, &shot.secrets).filter(|_| shot.shows_world && shot.is_whole())
+        {
+            let is_new = |_: &_| portraits.iter().all(|known| known.subject != mirror.subject);
+            let Some((root, part)) = scene.root_of(mirror.subject).filter(is_new).zip(particles::pixels_around(
+                scene,
+                &framing,
+                mirror.subject,
+            )) else {
+                continue;
+            };
+            let known = old.iter().position(|known| known.0 == root);
+            let mut cache = known.map_or_else(|| Self::new(&mut resources.context), |index| old.swap_remove(index).1);
+            let picture = cache.picture(&mut resources.context, part.1);
+            let own = Shot {
+                view: View::new(scene, framing, part, shot.view.record.scale_factor),
+                secrets: Secrets::AllBut(root, Box::new(shot.secrets.clone())),
+                picture: &picture,
+                format: present::PICTURE_FORMAT,
+                background: Some(Color::CLEAR),
+                screen: None,
+                ..*shot
+            };
+            cache.draw(resources, scene, encoder, &own);
+            self.portraits.push((root, cache));
+            portraits.push(Portrait { subject: mirror.subject, corner: part.0, picture });
+        }
+        portraits
+    }
+
+    /// Brings the caches up to date, but for the fog's.
+    fn follow(
+        &mut self,
+        resources: &mut Resources,
+        scene: &Scene,
+        encoder: &mut wgpu::CommandEncoder,
+        (shot, portraits): (&Shot<'_>, &[Portrait]),
+    ) -> Survey {
+        let (Resources { context, atlas, materials, glyphs, stock, .. }, secrets) = (resources, &shot.secrets);
+        let mut art =
+            Encoder { context, scene, atlas, materials, secrets, samples: shot.samples, is_deep: shot.view.is_deep };
+        let mut stock = stock.as_mut().filter(|_| shot.shows_world && !scene.models().is_empty());
+        self.models = stock.is_some().then(|| self.models.take().unwrap_or_else(|| ModelCache::new(art.context)));
+        let held = self.models.as_mut().zip(stock.as_mut()).map(|(models, stock)| models.follow(&mut art, stock));
+        let view = shot.view.holding(held.unwrap_or(Bounds::NOTHING));
+        let (shows_world, is_portrait) = (shot.shows_world && view.is_sound(), matches!(secrets, Secrets::AllBut(..)));
+        let mut light = match secrets {
+            Secrets::None | Secrets::From(_) if shows_world => LightFeatures::of(scene),
+            Secrets::AllBut(..) if shows_world => {
+                LightFeatures { hdr: false, bounce: false, ..LightFeatures::of(scene) }
+            }
+            _ => LightFeatures::default(),
+        };
+        let has_level = shows_world && !is_portrait;
+        // What stands above the view may be mirrored in it.
+        let mirrored =
+            if scene.waters().len() > 0 { (4.0 * scene.sound_metre()).min(256.0 / view.framing.zoom) } else { 0.0 };
+        let view = View { light_reach: LightCache::reach(scene, &view, light).max(mirrored), ..view };
+
+        let shown = [(shows_world && shot.is_whole()).then(|| scene.canvas()), shot.screen]
+            .map(|canvas| canvas.filter(|canvas| !canvas.strokes().is_empty()));
+        for ((half, canvas), cache) in [Half::World, Half::Screen].into_iter().zip(shown).zip(&mut self.canvases) {
+            if let Some(canvas) = canvas {
+                cache.get_or_insert_with(|| CanvasCache::new(art.context, half)).sync(&mut art, glyphs, &view, canvas);
+            }
+        }
+        let strokes = shown[0].and(self.canvases[0].as_ref()).map_or(&[][..], |cache| &cache.runs.sorted);
+        let has_particles = shot.is_whole() && scene.emitters().len() + scene.mirrors().len() > 0;
+        if has_level {
+            self.level.sync(&mut art, &view);
+            self.cuts.sync(&mut art, shot.camera, &view);
+        }
+        if shows_world {
+            self.sprites.sync(&mut art, &view, !strokes.is_empty() || stock.is_some() || has_particles);
+        }
+        let tallest = self.level.tallest.max(self.sprites.tallest());
+
+        // Only now that the art is read is it known whether any sways.
+        let mut ground = if has_level { GroundFeatures::of(scene, secrets) } else { GroundFeatures::default() };
+        self.ground = (ground != GroundFeatures::default())
+            .then(|| self.ground.take().unwrap_or_else(|| GroundCache::new(art.context)));
+        self.ground.iter_mut().for_each(|cache| cache.sync(&mut art, (&view, tallest), &self.level, ground));
+        let water = self.ground.as_ref().and_then(|ground| ground.water.as_ref()?.in_view.clone());
+        let decals = self.ground.as_ref().and_then(|ground| ground.decals.as_ref());
+        ground.smooth_decals = decals.is_some_and(|decals| decals.smooths);
+
+        let (maps, coats) = (art.atlas.maps, stock.as_ref().map(|stock| stock.needs).unwrap_or_default());
+        (light.relief, light.glow) =
+            (maps.relief, maps.glow || coats.glow || decals.is_some_and(|decals| decals.glows));
+        light.gloss = maps.highlights || art.materials.has_gloss || coats.gloss;
+        self.light.sync(&mut art, encoder, &view, (light, tallest));
+        let models = self.models.as_mut().zip(stock).filter(|_| shows_world);
+        let models = models.map_or_else(ModelDraws::default, |(models, stock)| {
+            models.list(&mut art, stock, (&view, &self.cuts), &mut self.light, water.as_ref())
+        });
+
+        // It stays while there are effects, since those come and go.
+        let keeps_particles = has_particles || self.particles.is_some() && scene.has_effects();
+        self.particles =
+            keeps_particles.then(|| self.particles.take().unwrap_or_else(|| ParticleCache::new(art.context)));
+        if let Some(particles) = &mut self.particles {
+            let others = self
+                .sprites
+                .batches
+                .keys()
+                .chain(strokes.iter().map(|it| it.0))
+                .chain(models.picture.blended.iter().map(|it| it.0));
+            let has_screen = shot.screen.is_some_and(|canvas| std::ptr::eq(canvas, scene.canvas()));
+            particles.sync(&mut art, (&view, [shows_world, has_screen]), portraits, others);
+        }
+        Survey {
+            view,
+            shows_world,
+            has_strokes: shown.map(|canvas| canvas.is_some()),
+            light,
+            ground,
+            water,
+            models,
+            tallest,
+        }
     }
 
     fn upload(
@@ -279,8 +343,8 @@ impl ViewCache {
         encoder: &mut wgpu::CommandEncoder,
         view: &View,
         fog: Option<[Binding; 2]>,
-    ) -> (Groups, LightPasses) {
-        let atlas = resources.upload(scene, encoder);
+    ) -> (Groups, LightPasses, ParticleDraws) {
+        let (atlas, reads_picture) = (resources.upload(scene, encoder), resources.reads_picture());
         let (context, layouts) = (&mut resources.context, &resources.pipelines.layouts);
         let cuts = self.cuts.upload(context, encoder);
         let ground = self.ground.as_mut().map(|ground| ground.upload(context, encoder)).unwrap_or_default();
@@ -288,10 +352,21 @@ impl ViewCache {
         let in_view = water.as_ref().and_then(|water| water.in_view.as_ref());
         let (water_mask, water_quads) =
             (in_view.and_then(|water| Some(water.mask.as_ref()?.0)), in_view.map_or(0, |water| water.quads as usize));
-        let light =
-            self.light.upload(context, encoder, &layouts.view, view, OtherBindings { cuts, fog, ground, water_mask });
+        let behind = reads_picture.then(|| Binding::Texture(self.attachments.behind(context, view.size)));
+        let particles =
+            self.particles.as_mut().map(|cache| cache.upload(context, encoder, &layouts.particles)).unwrap_or_default();
+        let light = self.light.upload(
+            context,
+            encoder,
+            &layouts.view,
+            view,
+            OtherBindings { cuts, fog, ground, behind, water_mask },
+        );
         let quads = self.level.buffers.quad_count().max(self.sprites.buffers().quad_count());
-        let quads = quads.max(self.models.as_ref().map_or(0, ModelCache::quad_count)).max(water_quads);
+        let quads = quads
+            .max(self.models.as_ref().map_or(0, ModelCache::quad_count))
+            .max(water_quads)
+            .max(particles.most_quads);
         let quad_indices = resources.quad_indices.buffer(context, encoder, quads);
         let [level, sprites] = [&mut self.level.buffers, self.sprites.buffers()]
             .map(|art| Some((art.upload(context, encoder, &layouts.art), quad_indices.clone())));
@@ -304,8 +379,15 @@ impl ViewCache {
         let (mesh_indices, mesh_vertices) = mesh_buffers.unzip();
         let water =
             water.and_then(|water| water.upload(context, encoder, &layouts.water[0])).zip(Some(quad_indices.clone()));
-        let geometries =
-            [level, sprites, strokes, screen, group.clone().zip(Some(quad_indices)), group.zip(mesh_indices), water];
-        (Groups { view: light.group.clone(), atlas, geometries, mesh_vertices }, light)
+        let geometries = [
+            level,
+            sprites,
+            strokes,
+            screen,
+            group.clone().zip(Some(quad_indices.clone())),
+            group.zip(mesh_indices),
+            water,
+        ];
+        (Groups { view: light.group.clone(), atlas, geometries, mesh_vertices, quad_indices }, light, particles)
     }
 }

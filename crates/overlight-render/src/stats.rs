@@ -18,6 +18,10 @@ pub struct Stats {
     pub traced_lights: u32,
     /// Chunks of voxels whose faces were sent, since they were new or had been edited.
     pub meshed_chunks: u32,
+    /// Places in the pool that particles have been born into. Those that have ended early still count.
+    pub particles: u64,
+    /// Particles that are left out because the pool is full. A swarm is left out whole.
+    pub dropped_particles: u64,
     /// Bytes in the buffers and textures that the renderer holds, without its staging memory.
     pub gpu_bytes: u64,
     /// Each draw call, in order.
@@ -29,7 +33,7 @@ pub struct Stats {
 pub struct Batch {
     /// The step of the frame that it belongs to.
     pub step: &'static str,
-    /// How many vertices it asks for, counting a shared one each time.
+    /// How many vertices it asks for, counting a shared one each time. It is 0 if only the GPU knows.
     pub vertices: u32,
     /// Why it does not hold what comes next.
     pub ended_by: BatchEnd,

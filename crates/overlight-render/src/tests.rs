@@ -16,6 +16,7 @@ use crate::{
     light::{CasterRecord, LightRecord, LightingRecord},
     material::MaterialRecord,
     model::{CoatRecord, Entry, InstanceRecord},
+    particles::{SettingsRecord, SheetRecord, StreamRecord, SwarmRecord},
     shaders::{self, Shaders},
     view::ViewRecord,
     water::BodyRecord,
@@ -85,6 +86,18 @@ fn records_match_their_shaders() {
     let module = &Shaders::new().compose(shaders::FLUID, None, &[]).unwrap();
     assert_layout!(module, "Fluid", FluidRecord: before, water, kept, inflow, is_in_water, wisps, eddies, wind, pace);
     assert_layout!(module, "Body", BodyRecord: color, clarity, drifts, flow, height, depth, waves, reflection, foam);
+
+    let module = &Shaders::new().compose(shaders::PARTICLE_UPDATE, None, &["COMPUTES", "LANDS"]).unwrap();
+    assert_layout!(module, "Stream", StreamRecord: rows, home, unit, moved, floor, radii, shape, params, noise_at, wind,
+        first_point, point_count, style, seed, capacity, next_slot, next_number, used, fresh, batch, period,
+        youngest_age, seconds, tint, mask, needs_sight);
+    assert_layout!(module, "Style", SwarmRecord: velocity, outwards, spread, drag, acceleration, bounce, offset, stick,
+        lifetime, area, frequency, amplitude, octaves, flags, jag, branches, inverse_bounds, variety, spin, stretch,
+        speck, slide, frames, picture, trail_rate, colors, sizes);
+    assert_layout!(module, "Settings", SettingsRecord: walls_placing, keying, probes_per_unit);
+    let module = &Shaders::new().compose(shaders::SHEET, None, &[]).unwrap();
+    assert_layout!(module, "Sheet", SheetRecord: anchor, kind, corner, size, grid, foot_px, shimmer, burst, tint, seed,
+        in_fog);
 
     let module = &Shaders::new().compose(shaders::CANVAS, None, &[]).unwrap();
     assert_layout!(module, "Setting", SettingRecord: basis, clip, params, anchor, zone, offset, needs_sight);

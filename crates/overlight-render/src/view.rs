@@ -1,7 +1,7 @@
 //! The numbers that take the world to pixels and to depth.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine2, Mat2, Mat4, UVec2, Vec2, Vec3, Vec4, vec2};
+use glam::{Affine2, IVec2, Mat2, Mat4, UVec2, Vec2, Vec3, Vec4, vec2};
 use overlight_scene::{Bounds, Framing, Rect, Scene};
 
 use crate::{
@@ -63,7 +63,7 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(scene: &Scene, framing: Framing, [tile_corner, size]: [UVec2; 2], scale_factor: f32) -> Self {
+    pub fn new(scene: &Scene, framing: Framing, (tile_corner, size): (IVec2, UVec2), scale_factor: f32) -> Self {
         let corner_px = framing.corner_px + tile_corner.as_dvec2();
         let visible = Framing { size, corner_px, ..framing }.visible();
         let picture_from_ground = framing.projection.picture_from_ground();
@@ -171,6 +171,19 @@ impl View {
         Frustum::of(&self.record, self.size)
     }
 
+    /// That of the whole framing, which all its tiles share.
+    pub fn whole_frustum(&self) -> Frustum {
+        let record = ViewRecord {
+            origin_px: self.record.origin_px + self.record.tile_px,
+            size_px: self.framing.size.as_vec2(),
+            ..self.record
+        };
+        Frustum::of(
+            &ViewRecord { clip_from_world: frustum::clip_from_world(&self.framing, &record), ..record },
+            self.framing.size,
+        )
+    }
+
     /// Where in this part of the picture a world point shows.
     pub fn pixel_of(&self, world: Vec3) -> Vec2 {
         self.framing.to_screen(world) - self.record.tile_px
@@ -210,6 +223,10 @@ impl View {
         let quanta = nearness * (self.record.steps_per_unit / STEPS_IN_QUANTUM);
         let whole = quanta as i32;
         whole.saturating_sub(i32::from(whole as f32 > quanta))
+    }
+
+    pub fn quantum_units(&self) -> f32 {
+        STEPS_IN_QUANTUM / self.record.steps_per_unit
     }
 
     /// The area whose art is kept ready, so that a moving camera needs new lists only now and then.

@@ -7,7 +7,8 @@ use crate::SceneError;
 
 /// An sRGB colour with straight alpha, as a paint program shows it.
 #[repr(C)]
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Pod, Zeroable, serde::Deserialize, serde::Serialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Color {
     /// Red.
     pub r: u8,
@@ -147,6 +148,20 @@ impl FromStr for Color {
             (8, Some(rgba)) => Ok(Self { a: rgba as u8, ..Self::hex(rgba >> 8) }),
             _ => Err(SceneError::BadColor(text.to_owned())),
         }
+    }
+}
+
+impl TryFrom<String> for Color {
+    type Error = SceneError;
+
+    fn try_from(text: String) -> Result<Self, SceneError> {
+        text.parse()
+    }
+}
+
+impl From<Color> for String {
+    fn from(color: Color) -> Self {
+        format!("{color:?}")
     }
 }
 

@@ -29,6 +29,7 @@ mod model;
 pub mod noise;
 mod orbit;
 mod outline;
+pub mod particles;
 mod playback;
 mod projection;
 mod rect;
@@ -66,6 +67,7 @@ pub use self::{
     model::{Hit, Model, ModelId, Placing, Play, Solid},
     orbit::{Orbit, Perspective, Viewpoint},
     outline::{Opacity, Outline},
+    particles::{Effect, EffectId, Emitter, EmitterId, Mirror, MirrorId, Swarm},
     playback::FrameEvent,
     projection::Projection,
     rect::Rect,

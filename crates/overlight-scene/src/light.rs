@@ -35,6 +35,8 @@ pub struct Light {
     pub direction: f32,
     /// An image that it shines through, laid over the square around its radius.
     pub cookie: Option<ImageId>,
+    /// Whether it is out while the fog of war hides its place, as a spell or a blast should be. Default false.
+    pub needs_sight: bool,
     /// What carries it. It is out while that is hidden or gone, and that casts no shadow in it.
     pub rides: Option<Carrier>,
 }
@@ -54,6 +56,7 @@ impl Light {
             cone: None,
             direction: 0.0,
             cookie: None,
+            needs_sight: false,
             rides: None,
         }
     }
@@ -292,7 +295,7 @@ impl Scene {
 
     /// The ambient light in force.
     pub fn ambient(&self) -> Color {
-        self.lighting.ambient.unwrap_or(match (self.lighting.sun, self.lights.is_empty()) {
+        self.lighting.ambient.unwrap_or(match (self.lighting.sun, self.lights.len() <= self.particles.lights.len()) {
             (Some(_), _) => Lighting::SKY,
             (None, false) => Lighting::DUSK,
             (None, true) => Color::WHITE,

@@ -12,7 +12,7 @@ slotmap::new_key_type! {
 }
 
 /// How a surface joins what is behind it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize)]
 pub enum Blend {
     /// The cheapest of solid, masked and alpha that loses nothing, chosen by the image's texels and the tint. With a
     /// shader of the user's, whose alpha cannot be foreseen, it is alpha.
@@ -171,7 +171,7 @@ impl Material {
 }
 
 /// WGSL that defines `fn surface(fragment: Fragment) -> Surface`, and may define `fn displace(corner: Corner) -> vec2f`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shader {
     /// The file's name, for error messages.
     pub name: Arc<str>,
@@ -183,5 +183,10 @@ impl Shader {
     /// From a name for error messages and the WGSL.
     pub fn new(name: &str, source: &str) -> Self {
         Self { name: name.into(), source: source.into() }
+    }
+
+    /// Whether it looks at the picture that is drawn so far.
+    pub fn reads_picture(&self) -> bool {
+        self.source.contains("overlight::behind")
     }
 }

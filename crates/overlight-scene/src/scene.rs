@@ -17,6 +17,7 @@ use crate::{
     images::Images,
     level::Survey,
     model::Motion,
+    particles::{Effect, EffectId, Emitter, EmitterId, Mirror, MirrorId, Particles},
     playback::Playback,
     revision::Identity,
 };
@@ -48,6 +49,7 @@ pub struct Scene {
     pub actors_cover_actors: bool,
     identity: Identity,
     pub(crate) ground: Ground,
+    pub(crate) particles: Particles,
     pub(crate) images: Images,
     pub(crate) sprites: Roster<SpriteId, Sprite>,
     pub(crate) models: Roster<ModelId, Model>,
@@ -95,6 +97,9 @@ struct Placeholders {
     water: Water,
     dye: Dye,
     plume: Plume,
+    effect: Effect,
+    emitter: Emitter,
+    mirror: Mirror,
 }
 
 impl Default for Scene {
@@ -112,6 +117,9 @@ impl Default for Scene {
             decal: Decal::new(ImageId::default()),
             water: Water::default(),
             dye: Dye::blood(),
+            effect: Effect::default(),
+            emitter: Emitter::new(EffectId::default()),
+            mirror: Mirror::of(SpriteId::default(), 0.0, 0.0),
             plume: Plume::new(DyeId::default(), 0.0),
         };
         Self {
@@ -124,6 +132,7 @@ impl Default for Scene {
             metre: 16.0,
             identity: Identity::default(),
             ground: Ground::default(),
+            particles: Particles::default(),
             fog: Fog::default(),
             eyes: SlotMap::default(),
             explored: BTreeMap::new(),
@@ -230,6 +239,8 @@ impl Scene {
         self.typesetter.start_frame();
         self.advance_clips();
         self.motions.values_mut().for_each(|motion| motion.advance(seconds));
+        self.advance_emitters();
+        self.advance_mirrors();
         self.advance_live_images(seconds as f32);
         let mut camera = self.camera.clone();
         camera.advance(self, seconds as f32);
@@ -370,10 +381,27 @@ stored!(Plume, PlumeId,
     add: |scene, plume| scene.ground.plumes.insert(plume),
     remove: |scene, id| scene.ground.plumes.remove(id).is_some()
 );
+stored!(Effect, EffectId,
+    add: |scene, effect| scene.effects_changed().particles.effects.insert(effect),
+    remove: |scene, id| scene.effects_changed().particles.effects.remove(id).is_some()
+);
+stored!(Emitter, EmitterId, add: Scene::add_emitter, remove: Scene::remove_emitter);
+stored!(Mirror, MirrorId,
+    add: |scene, mirror| scene.particles.mirrors.insert(mirror),
+    remove: |scene, id| scene.particles.mirrors.remove(id).is_some()
+);
 stored!(Font, FontId,
     add: |scene, font| scene.typesetter.fonts_mut().insert(font),
     remove: |scene, id| scene.typesetter.fonts_mut().remove(id).is_some()
 );
+
+impl Addable for crate::Swarm {
+    type Id = EffectId;
+
+    fn add_to(self, scene: &mut Scene) -> EffectId {
+        scene.add(Effect::from(self))
+    }
+}
 
 impl Addable for LiveImage {
     type Id = ImageId;
@@ -417,3 +445,6 @@ indexed!(DecalId, Decal, ground.decals, decal);
 indexed!(WaterId, Water, ground.waters, water);
 indexed!(DyeId, Dye, ground.dyes, dye);
 indexed!(PlumeId, Plume, ground.plumes, plume);
+indexed!(EffectId, Effect, particles.effects, effect, effects_changed);
+indexed!(EmitterId, Emitter, particles.emitters, emitter);
+indexed!(MirrorId, Mirror, particles.mirrors, mirror);

@@ -68,6 +68,15 @@ pub fn stroll() -> overlight::Result<(Scene, impl FnMut(&mut Scene))> {
     }))
 }
 
+/// The village as a plain level, with no water or mist.
+pub fn dry_village() -> overlight::Result<Scene> {
+    let mut scene = Scene::new();
+    scenery::build(&mut scene)?;
+    scene.waters().map(|(id, _)| id).collect::<Vec<_>>().into_iter().for_each(|water| _ = scene.remove(water));
+    Life::add(&mut scene).update(&mut scene, Vec3::ZERO);
+    Ok(scene)
+}
+
 fn actors_in(scene: &Scene) -> Vec<overlight::Carrier> {
     scene.sprites().iter().filter(|(_, sprite)| sprite.silhouette.is_some()).map(|(id, _)| id.into()).collect()
 }

@@ -18,7 +18,7 @@ use std::{
 
 use glam::{IVec2, Vec2, ivec2, uvec2, vec2};
 use overlight_scene::{
-    Color, ImageId, Level, Rect, Scene,
+    Color, EffectId, ImageId, Level, Rect, Scene,
     level::{Content, Grid, GridShape, Layer, Object, RowOrder, Stagger},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,6 +35,7 @@ struct Loader<'a> {
     /// Indices of the level's tilesets.
     tileset_files: FxHashMap<PathBuf, usize>,
     template_files: FxHashMap<PathBuf, Option<Rc<Object>>>,
+    effects: FxHashMap<PathBuf, EffectId>,
     /// The sheet that a tile's image was cut from.
     sheets: FxHashMap<ImageId, ImageId>,
     /// For each of the level's tilesets.
@@ -83,6 +84,7 @@ pub fn import(source: &dyn Source, path: &Path) -> Result<Imported, LoadError> {
         tileset_files: FxHashMap::default(),
         template_files: FxHashMap::default(),
         sheets: FxHashMap::default(),
+        effects: FxHashMap::default(),
         object_anchors: Vec::new(),
         screen_origin,
         cells: 0,

@@ -88,6 +88,7 @@ impl Loader<'_> {
             eye: None,
             blocker: None,
             decal: None,
+            emitter: None,
             shape,
             posture,
             properties,

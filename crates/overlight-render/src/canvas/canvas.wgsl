@@ -165,9 +165,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let ground = transform(view.picture_from_ground, setting.anchor.xy - view.origin).y;
     let lying = picture_at(pixel).y + setting.anchor.z;
     var zone = setting.zone;
-#ifdef DEEP
-    zone = max(zone, ZONE_SHEET);
-#else ifdef WATER
+#ifdef HAS_DEEP_FLOOR
     zone = max(zone, ZONE_SHEET);
 #endif
     // Flat strokes lie over all flat art of their zone and height.

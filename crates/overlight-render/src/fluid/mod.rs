@@ -186,7 +186,7 @@ impl Fluid {
         let has_new_walls = self.walls.sync(scene).iter().any(|area| area.overlaps(near));
         self.plan.walls = (has_new_walls || has_moved || old.is_some_and(|old| old.1 != base)).then(|| {
             let edges = self.walls.edges_in(scene, near, base + 0.25 * metre).into_iter();
-            let lines = edges.map(|edge| [edge.from, edge.to].map(|end| view.picture_from_ground * end));
+            let lines = edges.map(|(edge, _)| [edge.from, edge.to].map(|end| view.picture_from_ground * end));
             stamps.extend(
                 context,
                 lines.filter_map(|ends| {

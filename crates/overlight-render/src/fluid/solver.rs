@@ -107,23 +107,11 @@ impl Solver {
         self.bindings[kernel][self.turn].group(recorder.context, "fluid", &recorder.pipelines.layouts.fluid, &bound)
     }
 
-    fn run(
-        &self,
-        Recorder { context, pipelines, encoder }: &mut Recorder<'_>,
-        kernels: &[(&'static str, &wgpu::BindGroup)],
-    ) {
-        let (mut pass, layout) = (encoder.begin_compute_pass(&Default::default()), pipelines.layouts.fluid.clone());
-        for &(entry_point, group) in kernels {
-            pass.set_bind_group(0, group, &[]);
-            pass.set_pipeline(pipelines.compute(context, (shaders::FLUID, entry_point), &[&layout]));
-            pass.dispatch_workgroups(
-                self.size.x / if entry_point.starts_with("relax") { 16 } else { 8 },
-                self.size.y / 8,
-                1,
-            );
-        }
-        context.stats.passes += 1;
-        context.stats.state_changes += 2 * kernels.len() as u32;
+    fn run(&self, recorder: &mut Recorder<'_>, kernels: &[(&'static str, &wgpu::BindGroup)]) {
+        let sized = kernels.iter().map(|&(name, group)| {
+            (name, group, [self.size.x / if name.starts_with("relax") { 16 } else { 8 }, self.size.y / 8])
+        });
+        recorder.compute(shaders::FLUID, &recorder.pipelines.layouts.fluid.clone(), &sized.collect::<Vec<_>>());
     }
 
     fn turn_dyes(&mut self) {

@@ -2,7 +2,6 @@
 
 use std::hash::{Hash, Hasher};
 
-use glam::UVec2;
 use overlight_scene::{Bounds, Camera, InFog, LiveImage, Scene, Solid, fog::LocalMap};
 
 use super::{FogLook, FogMap, Secrets};
@@ -10,8 +9,9 @@ use crate::{
     gpu::{Bindings, Context, Pass},
     light::{LightCache, OtherBindings},
     present::PICTURE_FORMAT,
+    resources::Resources,
     shaders,
-    shot::{Resources, Shot, ViewCache},
+    shot::{Shot, ViewCache},
     view::View,
 };
 
@@ -83,7 +83,7 @@ impl LocalMapCache {
                 let view = View::new(
                     scene,
                     camera.framing(scene, size * factor, factor as f32),
-                    [UVec2::ZERO, size * factor],
+                    (glam::IVec2::ZERO, size * factor),
                     factor as f32,
                 );
                 let secrets = Secrets::AllThatMoves;

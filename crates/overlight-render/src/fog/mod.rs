@@ -56,7 +56,7 @@ pub enum FogLook {
 impl FogLook {
     pub fn of(scene: &Scene, secrets: &Secrets) -> Option<Self> {
         match secrets {
-            Secrets::AllThatMoves => None,
+            Secrets::AllThatMoves | Secrets::AllBut(..) => None,
             _ if scene.debug == Some(DebugView::Fog) => Some(Self::Debug),
             Secrets::None => None,
             Secrets::From(_) => Some(if scene.fog.drift.is_some() { Self::Drifting } else { Self::Plain }),

@@ -12,6 +12,8 @@ pub enum Secrets {
     From(Arc<Sight>),
     /// All but plain scenery.
     AllThatMoves,
+    /// All but one sprite or model, with its riders. The lights are those that the other secrets leave.
+    AllBut(Carrier, Box<Self>),
 }
 
 impl Secrets {
@@ -21,10 +23,15 @@ impl Secrets {
 
     /// Whether a thing of this kind must be asked about on every frame. With no fog that would be wasted on actors.
     pub fn may_hide(&self, in_fog: InFog) -> bool {
-        matches!(in_fog, InFog::Memory(_)) || in_fog != InFog::Auto && !matches!(self, Self::None)
+        matches!(in_fog, InFog::Memory(_))
+            || match self {
+                Self::None => false,
+                Self::AllBut(..) => true,
+                _ => in_fog != InFog::Auto,
+            }
     }
 
-    /// Tells the three apart.
+    /// Tells them apart.
     pub fn kind(&self) -> std::mem::Discriminant<Self> {
         std::mem::discriminant(self)
     }
@@ -33,6 +40,7 @@ impl Secrets {
         match self {
             Self::None => matches!(scene.in_fog_of(thing), InFog::Memory(_)),
             Self::From(sight) => !sight.shows(scene, thing),
+            Self::AllBut(root, _) => scene.root_of(thing) != Some(*root),
             Self::AllThatMoves => {
                 [Some(thing), scene.root_of(thing)].into_iter().flatten().any(|it| scene.in_fog_of(it) != InFog::Auto)
             }
@@ -41,10 +49,14 @@ impl Secrets {
 
     /// Whether they hide what something rides on.
     pub fn hide_rider(&self, scene: &Scene, rides: Option<Carrier>) -> bool {
-        rides.is_some_and(|carrier| self.hide(scene, carrier))
+        rides.is_some_and(|carrier| self.of_world().hide(scene, carrier))
     }
 
     pub fn hide_point(&self, point: Vec3) -> bool {
-        matches!(self, Self::From(sight) if !sight.is_visible(point))
+        matches!(self.of_world(), Self::From(sight) if !sight.is_visible(point))
+    }
+
+    fn of_world(&self) -> &Self {
+        if let Self::AllBut(_, others) = self { others } else { self }
     }
 }

@@ -4,7 +4,10 @@ use super::{Context, Held};
 
 /// A texture to draw into, made on first need and again when its shape changes.
 #[derive(Default)]
-pub struct Attachment(Option<(Held<wgpu::Texture>, wgpu::TextureView)>);
+pub struct Attachment {
+    made: Option<(Held<wgpu::Texture>, wgpu::TextureView)>,
+    depth_alone: Option<wgpu::TextureView>,
+}
 
 impl Attachment {
     pub fn view(
@@ -41,6 +44,19 @@ impl Attachment {
         )
     }
 
+    /// For a shader to read the depth that was last drawn into it, without its stencil.
+    pub fn depth_alone(&mut self, context: &mut Context) -> Option<wgpu::TextureView> {
+        let (texture, _) = self.made.as_ref()?;
+        let view = self.depth_alone.get_or_insert_with(|| {
+            context.stats.created_objects += 1;
+            texture.create_view(&wgpu::TextureViewDescriptor {
+                aspect: wgpu::TextureAspect::DepthOnly,
+                ..Default::default()
+            })
+        });
+        Some(view.clone())
+    }
+
     fn view_for(
         &mut self,
         context: &mut Context,
@@ -51,10 +67,10 @@ impl Attachment {
         usage: wgpu::TextureUsages,
     ) -> wgpu::TextureView {
         let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-        self.0.take_if(|(texture, _)| {
+        self.made.take_if(|(texture, _)| {
             (texture.size(), texture.format(), texture.sample_count()) != (size, format, samples)
         });
-        let (_, view) = self.0.get_or_insert_with(|| {
+        let (_, view) = self.made.get_or_insert_with(|| {
             let (label, dimension) = (Some(label), wgpu::TextureDimension::D2);
             let texture = context.texture(&wgpu::TextureDescriptor {
                 label,
@@ -66,6 +82,7 @@ impl Attachment {
                 usage,
                 view_formats: &[],
             });
+            self.depth_alone = None;
             let view = texture.create_view(&Default::default());
             (texture, view)
         });

@@ -4,6 +4,7 @@ mod array;
 mod attachment;
 mod bindings;
 mod pass;
+mod scratch;
 mod uploader;
 
 use std::sync::{
@@ -18,6 +19,7 @@ pub use self::{
     attachment::Attachment,
     bindings::{Binding, Bindings, Slot, layout},
     pass::Pass,
+    scratch::Scratch,
     uploader::Uploader,
 };
 use crate::{RenderError, Stats};

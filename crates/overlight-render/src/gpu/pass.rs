@@ -153,6 +153,11 @@ impl Pass {
         self.raw.draw_indexed(indices, base_vertex, instances);
     }
 
+    pub fn draw_counted(&mut self, step: &'static str, counts: &wgpu::Buffer, offset: u64, ended_by: BatchEnd) {
+        self.batches.push(Batch { step, vertices: 0, ended_by });
+        self.raw.draw_indexed_indirect(counts, offset);
+    }
+
     /// Draws vertices that need no buffer.
     pub fn draw(&mut self, step: &'static str, vertices: u32) {
         self.draw_range(step, 0..vertices);

@@ -76,6 +76,11 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let way = transform(in.axes, outwards) * in.values.xy * vec2f(1.0, -1.0);
     let jets = way / max(length(way), 1e-12) * saturate(0.5 + 1.5 * perlin(outwards * 2.5 + 7.3, 0u).z);
     return vec4f(select(in.values.xy, jets, is_blast), in.values.zw) * within;
+#else ifdef FACES
+    // The values are its top. Its ends face as its sides do, or two walls in a line would have a step between them.
+    if distance > 1.0 { discard; }
+    let across = normalize(vec2f(-in.along.y, in.along.x));
+    return vec4f(across * select(-1.0, 1.0, dot(across, away) > 0.0), in.values.x, 1.0);
 #else ifdef WALLS
     return vec4f(f32(distance <= 1.0));
 #else

@@ -58,6 +58,8 @@ pub enum StampKind {
     Forces,
     Supply,
     Walls,
+    /// Walls, with their normals and their tops.
+    Faces,
 }
 
 pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
@@ -103,6 +105,7 @@ impl Stamps {
             StampKind::Forces => (&["FORCES"], wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             StampKind::Supply => (&[], gpu::GREATEST_WINS),
             StampKind::Walls => (&["WALLS"], gpu::GREATEST_WINS),
+            StampKind::Faces => (&["FACES"], wgpu::BlendState::REPLACE),
         };
         self.records.upload(context, encoder);
         let (layout, mut pass) = (pipelines.layouts.stamps.clone(), Pass::onto(encoder, "stamps", onto, false));

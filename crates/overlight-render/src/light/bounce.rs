@@ -10,7 +10,7 @@ use overlight_scene::{Bounce, Rect};
 use super::{GroundMap, grid::Blockers};
 use crate::{
     gpu::{self, Attachment, Binding, Bindings, Context, GpuArray, Slot},
-    pipelines::Pipelines,
+    pipelines::Recorder,
     shaders,
     view::View,
 };
@@ -95,18 +95,11 @@ impl BounceMaps {
         self.outputs[index].0.storage_view(context, "bounce", size, BOUNCE_FORMAT)
     }
 
-    pub fn gather(
-        &mut self,
-        context: &mut Context,
-        pipelines: &mut Pipelines,
-        encoder: &mut wgpu::CommandEncoder,
-        map: GroundMap,
-    ) {
+    pub fn gather(&mut self, recorder: &mut Recorder<'_>, map: GroundMap) {
+        let (context, layout) = (&mut *recorder.context, recorder.pipelines.layouts.bounce.clone());
         let source = self.source.view(context, "bounce source", source_of(map).size, BOUNCE_FORMAT, 1);
-        let mut pass =
-            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("bounce"), timestamp_writes: None });
-        let (mut coarser, layout) = (source.clone(), pipelines.layouts.bounce.clone());
-        for (index, entry_point) in ENTRY_POINTS.into_iter().enumerate() {
+        let mut coarser = source.clone();
+        let groups: [_; 4] = std::array::from_fn(|index| {
             let output = self.output(context, map, index);
             let bound = [
                 (&source).into(),
@@ -115,13 +108,15 @@ impl BounceMaps {
                 (&coarser).into(),
                 (&output).into(),
             ];
-            pass.set_bind_group(0, &self.outputs[index].1.group(context, "bounce", &layout, &bound), &[]);
-            pass.set_pipeline(pipelines.compute(context, (shaders::BOUNCE, entry_point), &[&layout]));
-            pass.dispatch_workgroups(output.texture().width() / 8, output.texture().height() / 8, 1);
-            context.stats.state_changes += 2;
             coarser = output;
-        }
-        context.stats.passes += 1;
+            (
+                self.outputs[index].1.group(context, "bounce", &layout, &bound),
+                [coarser.texture().width() / 8, coarser.texture().height() / 8],
+            )
+        });
+        let kernels: Vec<_> =
+            ENTRY_POINTS.into_iter().zip(&groups).map(|(name, (group, size))| (name, group, *size)).collect();
+        recorder.compute(shaders::BOUNCE, &layout, &kernels);
     }
 }
 

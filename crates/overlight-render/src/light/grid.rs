@@ -121,8 +121,11 @@ impl LightGrid {
             let shines = light.radius > 1e-6
                 && light.intensity > 0.0
                 && (position + light.intensity + light.direction).is_finite();
-            (shines && ground.grown(radius).contains(position.truncate()) && !secrets.hide_rider(scene, light.rides))
-                .then_some((id, Lamp { position, radius, softness, rides: light.rides }))
+            (shines
+                && ground.grown(radius).contains(position.truncate())
+                && !secrets.hide_rider(scene, light.rides)
+                && !(light.needs_sight && secrets.hide_point(position)))
+            .then_some((id, Lamp { position, radius, softness, rides: light.rides }))
         };
         let mut listed: Vec<_> = scene.lights().filter_map(lamp_of).collect();
         if listed.len() > 1 << LIGHT_BITS {

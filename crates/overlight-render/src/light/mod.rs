@@ -58,27 +58,37 @@ pub struct LightingRecord {
 
 /// Group 0: the view, its light, its cutaways, its fog and its ground.
 pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    let for_fragments = [
-        Slot::Storage,
-        Slot::Storage,
-        Slot::Storage,
-        Slot::Texture(wgpu::TextureSampleType::Depth),
-        Slot::ComparisonSampler,
-        Slot::Texture(Slot::COLOR),
-        Slot::Sampler,
-        Slot::Texture(wgpu::TextureSampleType::Depth),
-        Slot::Uniform,
-        Slot::Uniform,
-        Slot::Texture(Slot::COLOR),
+    use wgpu::ShaderStages as Stages;
+    let (color, depth) = (Slot::Texture(Slot::COLOR), Slot::Texture(wgpu::TextureSampleType::Depth));
+    let (fragment, all) = (Stages::FRAGMENT, Stages::VERTEX_FRAGMENT | Stages::COMPUTE);
+    let parts: [(_, &[_]); 6] = [
+        (all, &[Slot::Uniform]),
+        (Stages::VERTEX_FRAGMENT, &[Slot::Uniform]),
+        // The lights and their lists and maps, and the cutaways.
+        (
+            fragment,
+            &[
+                Slot::Storage,
+                Slot::Storage,
+                Slot::Storage,
+                depth,
+                Slot::ComparisonSampler,
+                color,
+                Slot::Sampler,
+                depth,
+                Slot::Uniform,
+            ],
+        ),
+        // The fog, and the ground with its push, water and dyes.
+        (all, &[Slot::Uniform, color, Slot::Uniform, color, color, color]),
+        // The decals.
+        (fragment, &[color, Slot::Storage, Slot::Storage]),
+        // The picture so far.
+        (fragment, &[color]),
     ];
-    let (both, texture) = (wgpu::ShaderStages::VERTEX_FRAGMENT, Slot::Texture(Slot::COLOR));
-    let slots = [
-        &[(both, Slot::Uniform); 2][..],
-        &for_fragments.map(|slot| (wgpu::ShaderStages::FRAGMENT, slot)),
-        &[Slot::Uniform, texture, texture].map(|slot| (both, slot)),
-        &[texture, texture, Slot::Storage, Slot::Storage].map(|slot| (wgpu::ShaderStages::FRAGMENT, slot)),
-    ];
-    gpu::layout(device, "view", &slots.concat())
+    let slots: Vec<_> =
+        parts.into_iter().flat_map(|(stages, slots)| slots.iter().map(move |&slot| (stages, slot))).collect();
+    gpu::layout(device, "view", &slots)
 }
 
 /// The bindings of group 0 that follow those of light. No shader minds what stands in for one that is missing.
@@ -87,6 +97,7 @@ pub struct OtherBindings {
     pub cuts: Option<Binding>,
     pub fog: Option<[Binding; 2]>,
     pub ground: [Option<Binding>; 7],
+    pub behind: Option<Binding>,
     /// The water's mask needs a group of its own.
     pub water_mask: Option<GroundMap>,
 }
@@ -228,7 +239,7 @@ impl LightCache {
         encoder: &mut wgpu::CommandEncoder,
         layout: &wgpu::BindGroupLayout,
         view: &View,
-        OtherBindings { cuts, fog, ground, water_mask }: OtherBindings,
+        OtherBindings { cuts, fog, ground, behind, water_mask }: OtherBindings,
     ) -> LightPasses {
         let Self { record, grid, views, .. } = self;
         record.upload(context, encoder);
@@ -251,8 +262,9 @@ impl LightCache {
         let lamps = self.lamps.as_mut().map(|maps| maps.view(context));
 
         let (buffer, texture) = (&Binding::Buffer(context.blank_buffer()), &Binding::from(&no_bounce));
-        let given = [cuts].into_iter().chain(fog.map_or([None, None], |fog| fog.map(Some))).chain(ground);
-        let stand_ins = [buffer, buffer, texture, buffer, texture, texture, texture, texture, buffer, buffer];
+        let given =
+            [cuts].into_iter().chain(fog.map_or([None, None], |fog| fog.map(Some))).chain(ground).chain([behind]);
+        let stand_ins = [buffer, buffer, texture, buffer, texture, texture, texture, texture, buffer, buffer, texture];
         let others = &given
             .zip(stand_ins)
             .map(|(given, stand_in)| given.unwrap_or_else(|| stand_in.clone()))

@@ -10,6 +10,7 @@ use crate::{
     ground::GroundFeatures,
     light::{LightFeatures, SUN_MAP_FORMAT},
     model::Make,
+    particles::Form,
     silhouette,
 };
 
@@ -24,6 +25,13 @@ pub enum Geometry {
     Screen,
     Models(Make),
     Water,
+    Particles(Form),
+}
+
+impl Geometry {
+    fn is_on_screen(self) -> bool {
+        matches!(self, Self::Screen | Self::Particles(Form { is_on_screen: true, .. }))
+    }
 }
 
 /// What it is drawn for; `frame.rs` says more.
@@ -74,6 +82,7 @@ impl Step {
             (Self::Presence, _) => "soft presence",
             (Self::Veil, _) => "level veil",
             (_, Geometry::Water) => "water",
+            (_, Geometry::Particles(_)) => "particles",
             (_, Geometry::Level) => "level",
             (_, Geometry::Sprites) => "sprites",
             (_, Geometry::Strokes) => "canvas",
@@ -144,7 +153,7 @@ impl Key {
     pub(super) fn reduced(self) -> Self {
         let Features { light, marks, patterns, actors_cover, veil, cutaway, fog, ground, orbits, is_deep } =
             self.features;
-        let shows_world = !self.step.draws_map() && self.geometry != Geometry::Screen;
+        let shows_world = !self.step.draws_map() && !self.geometry.is_on_screen();
         let marks = marks && self.shows_marks();
         let light = match self.step {
             Step::BounceSource => LightFeatures {
@@ -163,6 +172,7 @@ impl Key {
             Step::Surfaces if light.lit && self.geometry == Geometry::Water => {
                 LightFeatures { gloss: true, relief: false, ..light }
             }
+            _ if matches!(self.geometry, Geometry::Particles(form) if form.is_sheet) => LightFeatures::default(),
             _ if light.lit && self.writes_color() && shows_world && !self.step.is_of_cutaway() => light,
             _ => LightFeatures::default(),
         };
@@ -212,7 +222,8 @@ impl Key {
             // The lamps' maps are kept from frame to frame.
             sways: all.sways && is_solid && !matches!(step, Step::WaterMask | Step::LampCasters),
             water: all.water
-                && !matches!(self.geometry, Geometry::Level | Geometry::Screen)
+                && self.geometry != Geometry::Level
+                && !self.geometry.is_on_screen()
                 && step != Step::LampCasters,
             dyes: all.dyes && shows && step != Step::Bed,
             debug: all.debug.filter(|_| shows && step != Step::Bed),
@@ -245,7 +256,7 @@ impl Key {
 
     fn shows_marks(self) -> bool {
         matches!(self.step, Step::Cover | Step::Surfaces | Step::Caps | Step::Creases | Step::Veil)
-            && !matches!(self.geometry, Geometry::Strokes | Geometry::Water)
+            && !matches!(self.geometry, Geometry::Strokes | Geometry::Water | Geometry::Particles(_))
             && self.mix <= Mix::Over
     }
 
@@ -271,6 +282,7 @@ impl Key {
         let Self { step, geometry, program, mix, features, samples, .. } = self;
         let is_plain = program == Program { shader: None, filter: Filter::Nearest };
         let make = if let Geometry::Models(make) = geometry { make } else { Make::default() };
+        let form = if let Geometry::Particles(form) = geometry { form } else { Form::default() };
         let is_cut = features.cutaway || make.is_cut;
         let defs = [
             (matches!(geometry, Geometry::Models(_) | Geometry::Water), "MODEL"),
@@ -314,7 +326,11 @@ impl Key {
             (samples > 1, "MULTISAMPLED"),
             (mix != Mix::Replace, "OVERSHOOTS"),
             (geometry == Geometry::Level, "LEVEL"),
-            (geometry == Geometry::Screen, "SCREEN"),
+            (geometry.is_on_screen(), "SCREEN"),
+            (form.is_sorted, "SORTED"),
+            (form.has_puffs, "PUFFS"),
+            (form.has_images, "IMAGES"),
+            (features.is_deep || features.ground.water, "HAS_DEEP_FLOOR"),
             (step != Step::Paint && !step.draws_map(), "PIECES"),
             (step.draws_map(), "DRAWS_MAP"),
             (step == Step::Paint && mix != Mix::Replace && is_plain, "DIAMONDS"),

@@ -2,14 +2,14 @@
 
 mod key;
 
-use overlight_scene::Scene;
+use overlight_scene::{Scene, Shader};
 use rustc_hash::FxHashMap;
 
 pub use self::key::{Features, Geometry, Key, Step};
 use crate::{
     art, canvas, decal, fluid, fog,
     gpu::{self, Context, Slot},
-    ground, light, model, post, present,
+    ground, light, model, particles, post, present,
     shaders::{self, Shaders, Source},
     silhouette, water,
 };
@@ -30,16 +30,19 @@ pub struct Layouts {
     pub bake: wgpu::BindGroupLayout,
     pub water: [wgpu::BindGroupLayout; 2],
     pub fluid: wgpu::BindGroupLayout,
+    pub particles: particles::Layouts,
     pub post: wgpu::BindGroupLayout,
     pub present: wgpu::BindGroupLayout,
 }
 
 impl Layouts {
     fn new(device: &wgpu::Device) -> Self {
-        let atlas = [Slot::TextureArray(Slot::COLOR), Slot::Sampler, Slot::Storage, Slot::Storage];
+        let drawing = wgpu::ShaderStages::VERTEX_FRAGMENT;
+        let images = [Slot::TextureArray(Slot::COLOR), Slot::Sampler, Slot::Storage]
+            .map(|slot| (drawing | wgpu::ShaderStages::COMPUTE, slot));
         Self {
             view: light::layout(device),
-            atlas: gpu::layout(device, "atlas", &atlas.map(|slot| (wgpu::ShaderStages::VERTEX_FRAGMENT, slot))),
+            atlas: gpu::layout(device, "atlas", &[&images[..], &[(drawing, Slot::Storage)]].concat()),
             art: art::layout(device),
             canvas: canvas::layout(device),
             models: model::layout(device),
@@ -51,6 +54,7 @@ impl Layouts {
             bake: decal::bake_layout(device),
             water: water::layouts(device),
             fluid: fluid::layout(device),
+            particles: particles::Layouts::new(device),
             post: post::layout(device),
             present: present::layout(device),
         }
@@ -68,16 +72,51 @@ pub struct Recorder<'a> {
     pub encoder: &'a mut wgpu::CommandEncoder,
 }
 
+impl Recorder<'_> {
+    /// One pass of a shader's entry points, each with its one bind group and its workgroups along x and y.
+    pub fn compute(
+        &mut self,
+        source: Source,
+        layout: &wgpu::BindGroupLayout,
+        kernels: &[(&'static str, &wgpu::BindGroup, [u32; 2])],
+    ) {
+        let mut pass = self
+            .encoder
+            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(source.path), timestamp_writes: None });
+        for &(entry_point, group, [x, y]) in kernels {
+            pass.set_bind_group(0, group, &[]);
+            pass.set_pipeline(self.pipelines.compute(self.context, Kernel::new(source, entry_point), &[layout]));
+            pass.dispatch_workgroups(x, y, 1);
+        }
+        self.context.stats.passes += 1;
+        self.context.stats.state_changes += 2 * kernels.len() as u32;
+    }
+}
+
+/// What a compute pipeline is made from.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Kernel {
+    pub source: Source,
+    pub entry_point: &'static str,
+    pub defs: Vec<&'static str>,
+    pub script: Option<Shader>,
+}
+
+impl Kernel {
+    pub fn new(source: Source, entry_point: &'static str) -> Self {
+        Self { source, entry_point, defs: Vec::new(), script: None }
+    }
+}
+
 /// A shader's path, its definitions and its target's format.
 type FixedKey = (&'static str, &'static [&'static str], wgpu::TextureFormat);
 
 pub struct Pipelines {
-    shaders: Shaders,
+    pub shaders: Shaders,
     pub layouts: Layouts,
     surfaces: FxHashMap<Key, wgpu::RenderPipeline>,
     fixed: FxHashMap<FixedKey, wgpu::RenderPipeline>,
-    /// By their shaders' paths and their entry points.
-    computing: FxHashMap<[&'static str; 2], wgpu::ComputePipeline>,
+    computing: FxHashMap<Kernel, wgpu::ComputePipeline>,
 }
 
 impl Pipelines {
@@ -100,12 +139,14 @@ impl Pipelines {
                 Geometry::Level | Geometry::Sprites => (shaders::ART, art),
                 Geometry::Strokes | Geometry::Screen => (shaders::CANVAS, canvas),
                 Geometry::Models(_) => (shaders::MODEL, models),
+                Geometry::Particles(form) if form.is_sheet => (shaders::SHEET, &self.layouts.particles.sheet),
+                Geometry::Particles(_) => (shaders::PARTICLES, &self.layouts.particles.draw),
                 Geometry::Water => (shaders::WATER, &self.layouts.water[0]),
             };
             let groups = [view, atlas, geometry, self.layouts.marks(key.samples)];
             let description = Description {
                 label: key.step.name(key.geometry),
-                module: &self.shaders.module(context, entry, key.program.shader, &key.defs()),
+                module: &self.shaders.module(context, entry, self.shaders.last_good(key.program.shader), &key.defs()),
                 groups: &groups[..3 + usize::from(key.reads_marks())],
                 targets: &key.targets(),
                 depth_stencil: key.depth_stencil(),
@@ -147,11 +188,12 @@ impl Pipelines {
     pub fn compute(
         &mut self,
         context: &mut Context,
-        (source, entry_point): (Source, &'static str),
+        kernel: Kernel,
         groups: &[&wgpu::BindGroupLayout],
     ) -> &wgpu::ComputePipeline {
-        self.computing.entry([source.path, entry_point]).or_insert_with(|| {
-            let (module, layout) = (self.shaders.module(context, source, None, &[]), pipeline_layout(context, groups));
+        self.computing.entry(kernel).or_insert_with_key(|&Kernel { source, entry_point, ref defs, ref script }| {
+            let (module, layout) =
+                (self.shaders.module(context, source, script.clone(), defs), pipeline_layout(context, groups));
             context.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(entry_point),
                 layout: Some(&layout),

@@ -4,8 +4,8 @@ use wgpu::TextureFormat;
 
 use crate::{
     Target,
-    gpu::{self, Bindings, Context, Pass, Slot},
-    pipelines::Pipelines,
+    gpu::{self, Bindings, Pass, Slot},
+    pipelines::Recorder,
     shaders,
 };
 
@@ -21,22 +21,15 @@ pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     gpu::layout(device, "present", &[(wgpu::ShaderStages::FRAGMENT, Slot::Texture(Slot::COLOR))])
 }
 
-pub fn present(
-    context: &mut Context,
-    pipelines: &mut Pipelines,
-    encoder: &mut wgpu::CommandEncoder,
-    picture: &wgpu::TextureView,
-    bindings: &mut Bindings,
-    target: &Target<'_>,
-) {
-    let (Target { format, over, .. }, layout) = (*target, pipelines.layouts.present.clone());
+pub fn present(recorder: &mut Recorder<'_>, picture: &wgpu::TextureView, bindings: &mut Bindings, target: &Target<'_>) {
+    let (Recorder { context, pipelines, encoder }, &Target { format, over, .. }) = (recorder, target);
     let is_linear = format.is_srgb() || matches!(format, TextureFormat::Rgba16Float | TextureFormat::Rg11b10Ufloat);
     // The shader ignores `OVER`, which is there to tell the pipelines apart.
     let defs = &["LINEAR_TARGET", "OVER"][usize::from(!is_linear)..1 + usize::from(over)];
-    let [corner, size] = target.area().map(|pair| pair.as_vec2());
+    let (layout, blend) =
+        (pipelines.layouts.present.clone(), over.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING));
     let mut pass = Pass::onto(encoder, "present", target.view, true);
-    pass.raw().set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
-    let blend = over.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    pass.viewport(target.area());
     pass.pipeline(pipelines.flat(context, (shaders::PRESENT, defs), &[&layout], (format, blend)));
     pass.group(0, &bindings.group(context, "present", &layout, &[picture.into()]));
     pass.draw("present", 3);

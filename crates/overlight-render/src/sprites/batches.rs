@@ -58,6 +58,11 @@ impl Batches {
         self.stops.get(self.stops.partition_point(|stop| stop.0 <= key)).map_or(u32::MAX, |stop| stop.1)
     }
 
+    /// Those of the blended sprites, if they meet strokes.
+    pub fn keys(&self) -> impl Iterator<Item = u32> {
+        self.stops.iter().map(|stop| stop.0)
+    }
+
     /// Says whether that is a change, after which the sprites must be grouped again.
     pub fn set_meets_strokes(&mut self, meets_strokes: bool) -> bool {
         std::mem::replace(&mut self.meets_strokes, meets_strokes) != meets_strokes

@@ -13,7 +13,10 @@ use glam::Vec3;
 use overlight_scene::{Bookmark, ImageId, Look, Projection, Rect, Revision, Scene, Sprite, Style};
 use rustc_hash::FxHashMap;
 
-pub use self::{batches::Batches, order::depth_key};
+pub use self::{
+    batches::Batches,
+    order::{LAST_STANDING_KEY, depth_key, nearness_of},
+};
 use self::{cells::Cells, residents::Residents};
 use crate::{
     art::{ArtBuffers, Encoder},

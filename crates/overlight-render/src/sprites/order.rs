@@ -32,6 +32,15 @@ fn key(tier: Tier, value: i32) -> u32 {
     (tier as u32) << VALUE_BITS | (value.clamp(-middle, middle - 1) + middle) as u32
 }
 
+/// After all that stands, and before all that is overhead.
+pub const LAST_STANDING_KEY: u32 = ((Tier::Overhead as u32) << VALUE_BITS) - 1;
+
+/// The nearness that a key stands for, if its thing stands.
+pub fn nearness_of(view: &View, key: u32) -> Option<f32> {
+    let quantum = (key & ((1 << VALUE_BITS) - 1)) as i32 - (1 << (VALUE_BITS - 1));
+    (key >> VALUE_BITS == Tier::Standing as u32).then(|| quantum as f32 * view.quantum_units())
+}
+
 /// Equal for things of equal depth, and greater for a nearer one of the same zone.
 #[inline]
 pub fn depth_key(view: &View, zone: Zone, position: Vec3, face_nearness: f32) -> u32 {

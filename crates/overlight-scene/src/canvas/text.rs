@@ -7,8 +7,8 @@ use glam::{Vec2, vec2};
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
-use super::{Font, FontId};
-use crate::Scene;
+use super::{Font, FontId, GlyphPainter};
+use crate::{Color, Image, Scene};
 
 /// How text is set. A number converts to one of that size.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -203,6 +203,28 @@ impl fmt::Debug for Typesetter {
 }
 
 impl Scene {
+    /// White text in the middle of a clear image of this size, such as a mask for particles.
+    pub fn image_of_text(&mut self, text: &str, style: impl Into<TextStyle>, width: u32, height: u32) -> Image {
+        let (shaped, mut image) =
+            (self.typesetter.shape(text, &style.into().anchor(0.5, 0.5)), Image::filled(width, height, Color::CLEAR));
+        let (corner, mut painter) = ((image.size().as_vec2() - shaped.size) / 2.0, GlyphPainter::default());
+        for glyph in shaped.glyphs.iter().filter(|_| shaped.font_size <= 4096.0) {
+            let Some(painted) = painter.paint(&shaped.fonts[usize::from(glyph.font)], glyph.id, shaped.font_size, 0.0)
+            else {
+                continue;
+            };
+            let at = (corner + glyph.at).round().as_ivec2().saturating_add(painted.offset);
+            for (y, row) in (at.y..).zip(painted.texels.rows()) {
+                for (x, &texel) in (at.x..).zip(row) {
+                    if texel.a > image.get(x as u32, y as u32).a {
+                        image.set(x as u32, y as u32, texel);
+                    }
+                }
+            }
+        }
+        image
+    }
+
     /// The size of the box that text would fill.
     pub fn measure_text(&mut self, text: &str, style: impl Into<TextStyle>) -> Vec2 {
         self.typesetter.shape(text, &style.into()).size

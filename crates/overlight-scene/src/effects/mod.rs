@@ -12,6 +12,12 @@ fn material(scene: &mut Scene, name: &str, source: &str, color: Color) -> Materi
     Material::new(technique).params(Vec4::from_array(color.to_array().map(f32::from)) / 255.0)
 }
 
+/// What it shows is lit already.
+fn lens(scene: &mut Scene, name: &str, source: &str, texels: f32) -> Material {
+    let plain = material(scene, name, source, Color::CLEAR).params(Vec4::X * texels);
+    Material { technique: plain.technique.lit(false), ..plain }
+}
+
 impl Material {
     /// Burns a sprite away with glowing embers, as its `params.x` goes from 0 to 1.
     pub fn dissolve(scene: &mut Scene, embers: Color) -> Self {
@@ -26,6 +32,17 @@ impl Material {
     /// Draws a line one texel wide around a sprite.
     pub fn outline(scene: &mut Scene, color: Color) -> Self {
         material(scene, "outline.wgsl", include_str!("outline.wgsl"), color).margin(1.0)
+    }
+
+    /// Makes what is behind a sprite waver by up to about this many texels, as far as its image is opaque.
+    pub fn heat_haze(scene: &mut Scene, texels: f32) -> Self {
+        lens(scene, "heat_haze.wgsl", include_str!("heat_haze.wgsl"), texels)
+    }
+
+    /// A ring that bends what is behind a sprite by up to this many texels, and spreads as its `params.x` goes from 0
+    /// to 1. The sprite's image gives only its size.
+    pub fn shock_wave(scene: &mut Scene, texels: f32) -> Self {
+        lens(scene, "shock_wave.wgsl", include_str!("shock_wave.wgsl"), texels)
     }
 
     /// Replaces the colours of the palette's top row with those of the row that a sprite's `params.x` names.

@@ -168,16 +168,17 @@ impl Walls {
         changed
     }
 
-    /// The edges in an area at a height, as of the last [`Self::sync`], but for those that actors carry.
-    pub fn edges_in(&mut self, scene: &Scene, area: Rect, z: f32) -> Vec<Edge> {
+    /// The edges in an area at a height, as of the last [`Self::sync`], each with its wall's top. Those that actors
+    /// carry are left out.
+    pub fn edges_in(&mut self, scene: &Scene, area: Rect, z: f32) -> Vec<(Edge, f32)> {
         let is_carried = |rides: Carrier| scene.root_of(rides).is_none_or(|root| scene.in_fog_of(root) != InFog::Auto);
         let blockers = [&scene.still_blockers().0, &self.restless].into_iter().flat_map(|index| index.edges_in(area));
         let blockers = blockers.filter(|(blocker, _)| blocker.is_at(z) && !blocker.rides.is_some_and(is_carried));
-        let mut edges: Vec<_> = blockers.map(|(_, edge)| edge).collect();
+        let mut edges: Vec<_> = blockers.map(|(blocker, edge)| (edge, blocker.top)).collect();
         for wall in self.models.iter_mut().flatten().filter(|wall| wall.meets(area, z)) {
             wall.slice_mesh(scene, z);
-            wall.slice_voxels(scene, area, z, |edge| edges.push(edge));
-            edges.extend(wall.slice.iter().flat_map(|(_, edges, _)| edges));
+            wall.slice_voxels(scene, area, z, |edge| edges.push((edge, wall.heights[1])));
+            edges.extend(wall.slice.iter().flat_map(|(_, edges, _)| edges).map(|&edge| (edge, wall.heights[1])));
         }
         edges
     }

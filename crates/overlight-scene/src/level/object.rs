@@ -3,7 +3,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Affine2, Mat2, Vec2, vec2};
 
 use super::{Posture, Properties, Tile};
-use crate::{BlockerId, DecalId, EyeId, LightId, Projection, Rect, SpriteId};
+use crate::{BlockerId, DecalId, EmitterId, EyeId, LightId, Projection, Rect, SpriteId};
 
 /// A shape or a freely placed tile in an object layer.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +36,8 @@ pub struct Object {
     pub eye: Option<EyeId>,
     /// The decal that a loader made of it, unless that is baked.
     pub decal: Option<DecalId>,
+    /// The emitter that a loader made of it.
+    pub emitter: Option<EmitterId>,
     /// The blocker that a loader made of it.
     pub blocker: Option<BlockerId>,
     /// The properties given in the editor, with those of its template and tile.
@@ -87,6 +89,7 @@ impl Object {
             eye: None,
             blocker: None,
             decal: None,
+            emitter: None,
             properties: Properties::default(),
         }
     }

@@ -1,0 +1,284 @@
+//! Particles are born, moved, sorted and drawn on the GPU. All of a view's share one pool, so many small emitters cost
+//! it what one large one does.
+
+mod births;
+mod passes;
+mod pool;
+mod routes;
+mod sheets;
+mod sort;
+mod streams;
+mod styles;
+mod trails;
+mod walls;
+
+use std::collections::BTreeMap;
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+use overlight_scene::{
+    Blend, Bounds, EmitterId,
+    particles::{Plane, Speck},
+};
+use rustc_hash::FxHashMap;
+
+pub use self::{
+    passes::{Layouts, ParticleDraw, ParticleDraws, Quantity},
+    routes::Form,
+    sheets::{Portrait, mirror_images, pixels_around},
+};
+use self::{
+    pool::{BLOCK, BlockRecord},
+    routes::{Motion, Route},
+    sort::Sorter,
+    streams::{Running, Streams},
+    trails::TrailPicture,
+    walls::WallMap,
+};
+#[cfg(test)]
+pub use self::{sheets::SheetRecord, streams::StreamRecord, styles::SwarmRecord};
+use crate::{
+    art::{Encoder, Mix},
+    gpu::{Bindings, Context, GpuArray, Scratch},
+    sprites::nearness_of,
+    view::View,
+};
+
+/// Fewer tiny particles than this are not worth a pass over the whole picture.
+const FEWEST_SPARK_BLOCKS: usize = 256;
+
+/// `Settings` in `tally.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct SettingsRecord {
+    pub walls_placing: [f32; 4],
+    pub keying: Vec2,
+    pub probes_per_unit: f32,
+    pub padding: u32,
+}
+
+/// The blocks of some streams, with bind groups to compute with them and to draw them.
+struct BlockList {
+    blocks: GpuArray<BlockRecord>,
+    bindings: [Bindings; 2],
+}
+
+/// A sheet's key among the blended things, whether it is on the screen, its record and its picture.
+type Sheet = (u32, bool, sheets::SheetRecord, wgpu::TextureView);
+
+pub struct ParticleCache {
+    streams: Streams,
+    settings: GpuArray<SettingsRecord>,
+    motions: FxHashMap<Motion, BlockList>,
+    routes: BTreeMap<Route, (BlockList, Form)>,
+    trails: FxHashMap<(EmitterId, usize), TrailPicture>,
+    walls: Option<(WallMap, wgpu::TextureView)>,
+    /// With the key of each slab among the blended things.
+    sorter: Option<(Sorter, Vec<u32>)>,
+    sheets: Vec<Sheet>,
+    sheet_bindings: Vec<(GpuArray<sheets::SheetRecord>, Bindings)>,
+    /// The light of the sparks, and what is bound where a kernel writes nothing.
+    tallies: [Scratch; 2],
+    spark_bindings: [Bindings; 2],
+}
+
+/// Takes over an old list's buffer, if there is one.
+fn list_of(context: &mut Context, old: Option<BlockList>, streams: &Streams, members: &[&Running<'_>]) -> BlockList {
+    let mut list = old.unwrap_or_else(|| BlockList {
+        blocks: GpuArray::storage(context, "particle blocks"),
+        bindings: Default::default(),
+    });
+    let blocks = members.iter().flat_map(|member| {
+        let own = (0..).zip(&streams.known[&member.key].blocks);
+        own.map(|(index, block)| BlockRecord { start: block * BLOCK, stream: member.index, first: index * BLOCK })
+    });
+    list.blocks.exchange(&mut blocks.collect());
+    list
+}
+
+fn nearnesses_of(view: &View, reach: Bounds) -> [f32; 2] {
+    let area = reach.footprint().moved(-view.record.origin);
+    let (middle, half) = (view.record.nearness.dot(area.center()), view.record.nearness.abs().dot(area.size() / 2.0));
+    [middle - half, middle + half]
+}
+
+impl ParticleCache {
+    pub fn new(context: &mut Context) -> Self {
+        Self {
+            streams: Streams::new(context),
+            settings: GpuArray::new(context, "particle settings", wgpu::BufferUsages::UNIFORM),
+            motions: FxHashMap::default(),
+            routes: BTreeMap::new(),
+            trails: FxHashMap::default(),
+            walls: None,
+            sorter: None,
+            sheets: Vec::new(),
+            sheet_bindings: Vec::new(),
+            tallies: Default::default(),
+            spark_bindings: Default::default(),
+        }
+    }
+
+    /// `shows` says whether the view has the world, and the screen. `others` are the keys of its blended things.
+    pub fn sync(
+        &mut self,
+        art: &mut Encoder<'_>,
+        (view, shows): (&View, [bool; 2]),
+        portraits: &[Portrait],
+        others: impl Iterator<Item = u32>,
+    ) {
+        let (scene, mut settings) = (art.scene, SettingsRecord::zeroed());
+        let running = self.streams.follow(art, view, shows);
+        let context = &mut *art.context;
+
+        let mut by_motion = FxHashMap::<_, Vec<_>>::default();
+        running.iter().for_each(|stream| by_motion.entry(Motion::of(stream)).or_default().push(stream));
+        let mut old = std::mem::take(&mut self.motions);
+        self.motions = by_motion
+            .into_iter()
+            .map(|(motion, members)| {
+                let list = list_of(context, old.remove(&motion), &self.streams, &members);
+                (motion, list)
+            })
+            .collect();
+
+        let landing: Vec<_> =
+            running.iter().filter(|it| it.swarm.landing.is_some() && !it.emitter.is_on_screen).collect();
+        let has_walls = scene.blockers().len() + scene.models().len() > 0;
+        self.walls = landing.first().filter(|_| has_walls).map(|first| {
+            let (record, reach) = (
+                self.streams.records[first.index as usize],
+                landing.iter().map(|it| it.reach).fold(Bounds::NOTHING, Bounds::union),
+            );
+            let mut walls = self.walls.take().map_or_else(|| WallMap::new(context), |old| old.0);
+            let (map, texture) = walls.sync(context, scene, view, reach.footprint(), record.home.z + record.floor);
+            (settings.walls_placing, settings.probes_per_unit) =
+                (map.placing(view), map.texels_per_unit / walls::HALF_WALL_TEXELS);
+            (walls, texture)
+        });
+
+        self.list_sheets(art, view, &running, portraits);
+        let sheet_keys: Vec<_> = self.sheets.iter().filter(|sheet| !sheet.1).map(|sheet| sheet.0).collect();
+        settings.keying = self.list_routes(art.context, view, &running, others.chain(sheet_keys));
+        self.settings.assign(&[settings]);
+    }
+
+    fn list_sheets(&mut self, art: &mut Encoder<'_>, view: &View, running: &[Running<'_>], portraits: &[Portrait]) {
+        let (scene, mut old) = (art.scene, std::mem::take(&mut self.trails));
+        self.sheets.clear();
+        for (stream, trail) in running.iter().filter_map(|stream| Some((stream, stream.swarm.trail?))) {
+            let (key, is_on_screen) = ((stream.key.0, stream.key.1), stream.emitter.is_on_screen);
+            self.trails.entry(key).or_insert_with(|| {
+                // A stream that is new to the view may be of another scene.
+                let mut picture =
+                    old.remove(&key).filter(|_| stream.is_known).unwrap_or_else(|| TrailPicture::new(art.context));
+                let px_per_unit = if is_on_screen { view.record.scale_factor } else { view.framing.zoom };
+                picture.sync(
+                    trail,
+                    stream.swarm.area.into(),
+                    px_per_unit * stream.transform.x_axis.length(),
+                    scene.time(),
+                );
+                let ((key, record), [latest, _]) = (sheets::of_trail(view, stream), picture.pictures(art.context));
+                self.sheets.push((key, is_on_screen, record, latest));
+                picture
+            });
+        }
+        for (seed, image) in (0..).zip(mirror_images(scene, art.secrets)) {
+            let Some(portrait) = portraits.iter().find(|portrait| portrait.subject == image.0.subject) else {
+                continue;
+            };
+            let sheet = sheets::of_mirror_image(scene, view, image, portrait, seed);
+            self.sheets.extend(sheet.map(|(key, record)| (key, false, record, portrait.picture.clone())));
+        }
+    }
+
+    /// Returns the keying for the sort.
+    fn list_routes(
+        &mut self,
+        context: &mut Context,
+        view: &View,
+        running: &[Running<'_>],
+        others: impl Iterator<Item = u32>,
+    ) -> Vec2 {
+        const BLENDED: Route = Route::Quads(false, Mix::Over);
+        let mut by_route = BTreeMap::<_, Vec<_>>::new();
+        running
+            .iter()
+            .filter_map(|stream| Some((Route::of(stream, view)?, stream)))
+            .for_each(|(route, stream)| by_route.entry(route).or_default().push(stream));
+        let blocks_in =
+            |members: &[&Running<'_>]| members.iter().map(|it| self.streams.known[&it.key].blocks.len()).sum::<usize>();
+        let has_room = 12 * view.size.element_product() as usize <= GpuArray::<u8>::most(context);
+        if let Some(sparks) = by_route
+            .extract_if(Route::Sparks.., |_, members| !has_room || blocks_in(members) < FEWEST_SPARK_BLOCKS)
+            .next()
+        {
+            by_route.entry(BLENDED).or_default().extend(sparks.1);
+        }
+
+        let blended = by_route.get(&BLENDED).map_or(&[][..], |members| members);
+        let mut spans: Vec<_> = blended
+            .iter()
+            .filter(|it| it.swarm.plane != Plane::Overhead)
+            .map(|it| nearnesses_of(view, it.reach))
+            .collect();
+        spans.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        spans.dedup_by(|next, span| {
+            next[0] <= span[1] && {
+                span[1] = span[1].max(next[1]);
+                true
+            }
+        });
+        let whole = spans.first().zip(spans.last()).map_or([0.0; 2], |(first, last)| [first[0], last[1]]);
+        let is_among = |nearness: f32| {
+            spans.get(spans.partition_point(|span| span[1] < nearness)).is_some_and(|span| span[0] <= nearness)
+        };
+        // Of the things between two spans, the first will do.
+        let mut gaps = vec![None; spans.len() + 1];
+        let mut cuts: Vec<_> = others
+            .filter(|_| !spans.is_empty())
+            .filter(|&key| {
+                nearness_of(view, key).is_some_and(|nearness| {
+                    let gap = &mut gaps[spans.partition_point(|span| span[1] < nearness)];
+                    is_among(nearness) || {
+                        *gap = Some(gap.unwrap_or(key).min(key));
+                        false
+                    }
+                })
+            })
+            .collect();
+        cuts.extend(gaps.into_iter().skip(1).flatten());
+        let has_overhead = blended.iter().any(|it| it.swarm.plane == Plane::Overhead);
+        let is_sorted = !cuts.is_empty() || has_overhead || blended.iter().any(|it| it.swarm.blend != Blend::Additive);
+        let keying = sort::keying(whole);
+        self.sorter = is_sorted.then(|| {
+            let mut sorter = self.sorter.take().map_or_else(|| Sorter::new(context), |old| old.0);
+            let slabs = sorter.plan(view, blocks_in(blended) as u32 * BLOCK, (keying, has_overhead), &cuts);
+            (sorter, slabs)
+        });
+
+        let mut old = std::mem::take(&mut self.routes);
+        for (route, members) in by_route {
+            let form = Form {
+                is_on_screen: matches!(route, Route::Quads(true, _)),
+                is_sorted: is_sorted && route == BLENDED,
+                is_sheet: false,
+                has_puffs: members.iter().any(|it| matches!(it.swarm.speck, Speck::Puff(_))),
+                has_images: members
+                    .iter()
+                    .any(|it| it.swarm.image.is_some() || matches!(it.swarm.speck, Speck::Image(..))),
+            };
+            // What was compiled in stays, so that effects that come and go compile no more.
+            let (list, known) = old.remove(&route).unzip();
+            let known = known.unwrap_or_default();
+            let form = Form {
+                has_puffs: form.has_puffs || known.has_puffs,
+                has_images: form.has_images || known.has_images,
+                ..form
+            };
+            self.routes.insert(route, (list_of(context, list, &self.streams, &members), form));
+        }
+        keying
+    }
+}
