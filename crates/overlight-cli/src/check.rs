@@ -42,6 +42,14 @@ pub fn run(file: &Path) -> anyhow::Result<()> {
     if scene.lights().len() + scene.blockers().len() > 0 {
         writeln!(out, "{} lights, {} blockers", scene.lights().len(), scene.blockers().len())?;
     }
+    for (effect, uses) in tally(scene.emitters().map(|(_, emitter)| emitter.effect)) {
+        let (swarms, last_birth) = (scene[effect].swarms.len(), scene[effect].last_birth());
+        let lasts = match last_birth + scene[effect].afterlife() {
+            f32::INFINITY => "without end".into(),
+            seconds => format!("for {seconds:.2} s"),
+        };
+        writeln!(out, "effect: {swarms} swarms, {lasts}, from {uses} emitters")?;
+    }
     if scene.fog.enabled {
         writeln!(out, "fog of war, with {} eyes", scene.eyes().len())?;
     }

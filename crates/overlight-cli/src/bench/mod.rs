@@ -6,6 +6,7 @@ mod ground;
 mod lights;
 mod models;
 mod movers;
+mod particles;
 mod sprites;
 mod timing;
 
@@ -42,6 +43,8 @@ pub enum Workload {
     Decals,
     Meadow,
     Fluid,
+    Particles,
+    LivingNoise,
     Village,
 }
 
@@ -74,6 +77,8 @@ impl Workload {
             Self::Map | Self::Village => 1,
             Self::Decals => 2_000,
             Self::Fluid => 100,
+            Self::Particles => 1_000_000,
+            Self::LivingNoise => 300_000,
             Self::Lights3d => 1_024,
             Self::Voxels => 512,
             Self::Skinned => 500,
@@ -101,6 +106,8 @@ impl Workload {
             Self::Decals => ground::decals(count, count.saturating_mul(50)),
             Self::Meadow => ground::meadow(count, 1.0),
             Self::Fluid => ground::fluid(count, 2),
+            Self::Particles => particles::sparks(count)?,
+            Self::LivingNoise => particles::living_noise(count)?,
             Self::Village => {
                 let (scene, stroll) = showcase::stroll()?;
                 Game::new(scene, stroll)

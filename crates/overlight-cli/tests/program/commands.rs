@@ -215,6 +215,8 @@ fn every_workload_takes_few_draws() {
         "decals",
         "meadow",
         "fluid",
+        "particles",
+        "living-noise",
     ] {
         let report = reports.iter().find(|report| report["workload"] == name).unwrap();
         // Voxels have a sun, glass, characters of two coats and cutaways.

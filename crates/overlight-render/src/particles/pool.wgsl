@@ -72,6 +72,9 @@ struct Style {
     picture: u32,
     // How fast its trail fades.
     trail_rate: f32,
+    // Of the noise, in bumps a second.
+    drift: vec2f,
+    padding: vec2u,
     colors: array<u32, 32>,
     sizes: array<f32, 32>,
 }

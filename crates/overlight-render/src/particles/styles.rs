@@ -44,6 +44,8 @@ pub struct SwarmRecord {
     pub frames: Vec2,
     pub picture: u32,
     pub trail_rate: f32,
+    pub drift: Vec2,
+    pub padding: [u32; 2],
     pub colors: [u32; KEYS],
     pub sizes: [f32; KEYS],
 }
@@ -104,6 +106,8 @@ fn record_of(art: &mut Encoder<'_>, swarm: &Swarm) -> SwarmRecord {
         slide,
         frames: frames.map(|count| f32::from(count.max(1))).into(),
         picture: image.map_or(u32::MAX, |image| art.atlas.picture(art.context, art.scene, image.into()).index),
+        drift: swarm.noise.unwrap_or_default().drift.into(),
+        padding: [0; 2],
         trail_rate: TRAIL_DECAY / swarm.trail.unwrap_or_default().seconds,
         colors: std::array::from_fn(|key| u32::from_le_bytes(swarm.color_at(share(key)).to_array())),
         sizes: std::array::from_fn(|key| swarm.size_at(share(key))),

@@ -17,10 +17,10 @@
 const STEPS_A_SECOND: f32 = 60.0;
 const MOST_STEPS: f32 = 128.0;
 
-fn steering(stream: u32, style: u32, position: vec3f) -> vec3f {
+fn steering(stream: u32, style: u32, position: vec3f, ago: f32) -> vec3f {
     let unit = streams[stream].unit;
     let flags = styles[style].flags;
-    let at = streams[stream].noise_at + vec2f(position.x, position.y - position.z) * (styles[style].frequency / unit);
+    let at = streams[stream].noise_at - styles[style].drift * ago + vec2f(position.x, position.y - position.z) * (styles[style].frequency / unit);
     let field = noise::fractal(at, styles[style].octaves, 0u);
     let way = select(vec2f(cos(6.0 * field.z), sin(6.0 * field.z)), vec2f(-field.y, field.x), (flags & pool::CURLS) != 0u);
     return select(vec3f(way, 0.0), vec3f(way.x, 0.0, -way.y), (flags & pool::NOISE_IS_UPRIGHT) != 0u) * styles[style].amplitude * unit;
@@ -69,6 +69,20 @@ fn fly(slot: ptr<function, pool::Slot>, acceleration: vec3f, drag: f32, seconds:
     let way = ((*slot).velocity * mean + acceleration * gained * seconds) * seconds;
     (*slot).velocity = (*slot).velocity * kept + acceleration * mean * seconds;
     return way;
+}
+
+// A fast one is spread over several texels, so that its trail is a line.
+fn draw_trail(stream: u32, start: vec3f, end: vec3f, light: vec3f) {
+    let size = vec2f(textureDimensions(script::trail));
+    let first = script::area_uv((start - pool::emitter_of(stream)) / streams[stream].unit) * size;
+    let way = script::area_uv((end - pool::emitter_of(stream)) / streams[stream].unit) * size - first;
+    let dots = clamp(round(max(abs(way.x), abs(way.y))), 1.0, 4.0);
+    for (var done = 1.0; done <= dots; done += 1.0) {
+        let texel = first + way * done / dots;
+        if all(texel > vec2f()) && all(texel < size) {
+            tally::add_light(u32(texel.y) * u32(size.x) + u32(texel.x), light / dots);
+        }
+    }
 }
 
 fn for_script(stream: u32, slot: pool::Slot, ages: vec2f) -> script::Particle {
@@ -144,9 +158,10 @@ fn update(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     let wind = vec3f(streams[stream].wind, 0.0);
     for (var left = steps; left > 0.0 && slot.life < 1.0 && stride > 0.0; left -= 1.0) {
         let start = slot.position;
+        let ago = (left - 1.0) * stride;
         var way = fly(&slot, acceleration, drag, stride) + wind * stride;
 #ifdef STEERED
-        way += steering(stream, style, start) * stride;
+        way += steering(stream, style, start, ago) * stride;
 #endif
 #ifdef STICKS
         way *= 1.0 - styles[style].stick * script::mask_at((start - pool::emitter_of(stream)) / streams[stream].unit).a;
@@ -155,19 +170,13 @@ fn update(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
 #ifdef LANDS
         slot.life = f32(land(stream, style, start, &slot) && (styles[style].flags & pool::DIES_ON_LANDING) != 0u);
 #endif
-        let ago = (left - 1.0) * stride;
 #ifdef SCRIPT_STEPPED
         from_script(stream, &slot, technique::stepped(for_script(stream, slot, vec2f(age - ago, lifetime)), stride));
 #endif
 #ifdef TRAILS
         let color = pool::color_of(stream, style, (age - ago) / lifetime, slot.color);
         let light = color.rgb * color.a * min(stride * STEPS_A_SECOND, 2.0) * saturate(1.05 * exp(-ago * styles[style].trail_rate) - 0.05);
-        let uv = script::area_uv((slot.position - pool::emitter_of(stream)) / streams[stream].unit);
-        let size = textureDimensions(script::trail);
-        if all(uv > vec2f()) && all(uv < vec2f(1.0)) {
-            let texel = vec2u(uv * vec2f(size));
-            tally::add_light(texel.y * size.x + texel.x, light);
-        }
+        draw_trail(stream, start, slot.position, light);
 #endif
     }
 

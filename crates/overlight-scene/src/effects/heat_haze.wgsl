@@ -6,6 +6,6 @@
 
 fn surface(fragment: Fragment) -> Surface {
     let sway = perlin(fragment.texel * vec2f(0.13, 0.21) + vec2f(0.0, 2.56 * fragment.time), 0u).xy;
-    let texels = sway * material_params(fragment.material, 0u).x * fragment.color.a;
+    let texels = 0.45 * sway * material_params(fragment.material, 0u).x * fragment.color.a;
     return surface_of(picture_behind(fragment.pixel + texels / fragment.footprint) * f32(fragment.color.a > 0.0));
 }

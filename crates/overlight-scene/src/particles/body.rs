@@ -31,7 +31,7 @@ impl Scene {
     }
 
     /// Up to `count` points of the world that are spread over a sprite or a model. On a mesh, each stays on the same
-    /// vertex from one call to the next.
+    /// spot of its skin from one call to the next.
     pub fn body_points(&self, thing: Carrier, count: u32) -> Vec<Vec3> {
         let rolls = || (0..).map(|index| noise::hash(glam::IVec2::new(index, 0), 3));
         let shares = |roll: u32| 0.5 + 0.5 * noise::pair_of(roll);
@@ -67,8 +67,15 @@ impl Scene {
             Solid::Mesh(mesh) => {
                 let (mesh, pose) = (&self[mesh], self.pose_of(id));
                 let joints: Vec<_> = mesh.rig().into_iter().flat_map(|rig| rig.joints_in(pose)).collect();
-                let vertices = || mesh.parts().iter().flat_map(|part| &part.vertices);
-                let total: usize = mesh.parts().iter().map(|part| part.vertices.len()).sum();
+                let (mut triangles, mut total) = (Vec::new(), 0.0);
+                for part in mesh.parts() {
+                    for corners in part.indices.as_chunks::<3>().0 {
+                        let corners = corners.map(|index| &part.vertices[index as usize]);
+                        let [a, b, c] = corners.map(|corner| corner.position);
+                        total += (b - a).cross(c - a).length();
+                        triangles.push((total, corners));
+                    }
+                }
                 let posed = |vertex: &crate::MeshVertex| {
                     let moved = vertex.joints.iter().zip(vertex.weights).filter_map(|(&joint, weight)| {
                         Some(joints.get(usize::from(joint))?.transform_point3(vertex.position).extend(1.0) * weight)
@@ -77,7 +84,12 @@ impl Scene {
                         .filter(|sum| sum.w > 0.0)
                         .map_or(vertex.position, |sum| sum.truncate() / sum.w)
                 };
-                vertices().step_by(total.div_ceil(count.max(1) as usize).max(1)).map(posed).collect()
+                let on_skin = |(index, roll): (u32, u32)| {
+                    let area = total * (index as f32 + 0.5) / count as f32;
+                    let [a, b, c] = triangles.get(triangles.partition_point(|it| it.0 < area))?.1.map(posed);
+                    Some(a.lerp(b.lerp(c, shares(roll).x), shares(roll).y.sqrt()))
+                };
+                (0..count).zip(rolls()).filter_map(on_skin).collect()
             }
         };
         own.into_iter().map(|point| transform.transform_point3(point)).collect()

@@ -109,6 +109,18 @@ impl Emitter {
         Self { mask: Some(mask), ..self }
     }
 
+    /// Sets [`Self::params`].
+    #[must_use]
+    pub fn params(self, params: impl Into<Vec4>) -> Self {
+        Self { params: params.into(), ..self }
+    }
+
+    /// Sets [`Self::seed`].
+    #[must_use]
+    pub fn seed(self, seed: u32) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
     /// Sets [`Self::rides`].
     #[must_use]
     pub fn on(self, carrier: impl Into<Carrier>) -> Self {

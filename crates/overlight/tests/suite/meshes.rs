@@ -11,11 +11,11 @@ use overlight::{
 use crate::{harness::*, solids::*};
 
 /// From straight above, at 32 pixels a unit, so that the origin is the pixel (128, 128).
-fn from_above() -> Scene {
+pub fn from_above() -> Scene {
     orbit_stage(0.0, FRAC_PI_2, 32.0, false)
 }
 
-fn add_mesh(scene: &mut Scene, mesh: Mesh) -> ModelId {
+pub fn add_mesh(scene: &mut Scene, mesh: Mesh) -> ModelId {
     let mesh = scene.add(mesh);
     scene.add(Model::new(mesh))
 }
@@ -153,7 +153,7 @@ fn translucent_models_and_sprites_blend_from_back_to_front() {
 }
 
 /// A red upper arm from x 0 to 2 and a green forearm from there to 4. `bend` turns the elbow a right angle in a second.
-fn arm() -> Mesh {
+pub fn arm() -> Mesh {
     let bone = |name: &str, parent, x| Bone { name: name.into(), parent, rest: Pose::at(x, 0.0, 0.0) };
     let track = |bone, property, values: &[Vec4], interpolation| Track {
         bone,
