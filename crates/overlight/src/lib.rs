@@ -96,5 +96,6 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[doc = include_str!("../../../docs/light.md")]
 #[doc = include_str!("../../../docs/materials.md")]
 #[doc = include_str!("../../../docs/models.md")]
+#[doc = include_str!("../../../docs/particles.md")]
 #[doc = include_str!("../../../docs/scenes.md")]
 struct Manual;

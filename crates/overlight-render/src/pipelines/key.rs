@@ -34,7 +34,7 @@ impl Geometry {
     }
 }
 
-/// What it is drawn for; `frame.rs` says more.
+/// What it is drawn for; `frame/` says more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
     SunCasters,
