@@ -93,7 +93,7 @@ fn records_match_their_shaders() {
         youngest_age, seconds, tint, mask, needs_sight);
     assert_layout!(module, "Style", SwarmRecord: velocity, outwards, spread, drag, acceleration, bounce, offset, stick,
         lifetime, area, frequency, amplitude, octaves, flags, jag, branches, inverse_bounds, variety, spin, stretch,
-        speck, slide, frames, picture, trail_rate, colors, sizes);
+        speck, slide, frames, picture, trail_rate, drift, colors, sizes);
     assert_layout!(module, "Settings", SettingsRecord: walls_placing, keying, probes_per_unit);
     let module = &Shaders::new().compose(shaders::SHEET, None, &[]).unwrap();
     assert_layout!(module, "Sheet", SheetRecord: anchor, kind, corner, size, grid, foot_px, shimmer, burst, tint, seed,

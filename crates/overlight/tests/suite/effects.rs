@@ -102,7 +102,7 @@ fn trails_blur_and_fade_to_exactly_nothing_at_one_pace() {
                 .add(Effect { swarms: vec![times(60_000, swarm), square(0.0, Color::CLEAR)], ..Effect::default() });
             let scale = if is_on_screen { 1.0 / 16.0 } else { 1.0 };
             let emitter = scene.add(Emitter::new(effect).at(128.0, 128.0).scale(scale));
-scene[emitter].is_on_screen = is_on_screen;
+            scene[emitter].is_on_screen = is_on_screen;
             let [full, fading, gone] =
                 [0.333, 0.267, 0.4].map(|seconds| studio.film(&mut scene, rate, seconds, |_, _| {}));
             assert_eq!(
@@ -169,8 +169,10 @@ fn a_bad_effect_file_names_its_line_and_field() {
         ("(swarms: [(image: \"lost.png\")])", ["swarms[0].image", "lost.png"]),
         ("(swarms: [\n(rate: 1)", ["fx.ron, line 2", "swarms"]),
     ] {
-        let message =
-            Scene::new().load_effect_from(&Memory::default().with("fx.ron", text.as_bytes()), "fx.ron").unwrap_err().to_string();
+        let message = Scene::new()
+            .load_effect_from(&Memory::default().with("fx.ron", text.as_bytes()), "fx.ron")
+            .unwrap_err()
+            .to_string();
         assert!(wanted.iter().all(|part| message.contains(part)), "{message}");
     }
     assert!(Scene::new().load_effect("fyre").unwrap_err().to_string().contains("fire, smoke"));
@@ -183,8 +185,12 @@ fn a_level_places_emitters() {
         <property name="effect" type="file" value="fx/dust.ron"/><property name="color" type="color" value="#ff00ff00"/>
         </properties></object></objectgroup></map>"##;
     let dust = "(swarms: [(rate: 9000, speck: Square, size: [(0, 0.25)])])";
-    let mut scene =
-        overlight::import(&Memory::default().with("a.tmx", map.as_bytes()).with("fx/dust.ron", dust.as_bytes()), "a.tmx").unwrap().scene;
+    let mut scene = overlight::import(
+        &Memory::default().with("a.tmx", map.as_bytes()).with("fx/dust.ron", dust.as_bytes()),
+        "a.tmx",
+    )
+    .unwrap()
+    .scene;
     scene.background = Color::BLACK;
     assert_eq!(bounds_of(&shoot(&scene), |color| color == Color::rgb(0, 255, 0)), Rect::new(38.0, 58.0, 104.0, 34.0));
 }

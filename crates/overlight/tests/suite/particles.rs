@@ -88,7 +88,8 @@ fn a_particle_flies_as_the_formula_says_and_follows_its_curves() {
 
 #[test]
 fn births_fill_their_shapes() {
-    let shapes: [(Shape, fn(Vec2) -> bool); 5] = [
+    type Holds = fn(Vec2) -> bool;
+    let shapes: [(Shape, Holds); 5] = [
         (Shape::Ball(40.0, 20.0, 0.0), |at| (at / vec2(40.0, 20.0)).length() < 1.0),
         (Shape::Box(30.0, 10.0, 0.0), |at| at.abs().cmplt(vec2(30.0, 10.0)).all()),
         (Shape::Ring(50.0, 50.0, 0.0), |at| (at.length() - 50.0).abs() < 0.3),
@@ -100,8 +101,12 @@ fn births_fill_their_shapes() {
     for (shape, holds) in shapes {
         let mut scene = field();
         let mask = scene.add(masked(64, 64, Color::WHITE, |x, y| x < 32 && y >= 32));
-        let emitter =
-            emit(&mut scene, Swarm { shape, area: [64.0; 2], ..times(50_000, square(3.0, Color::WHITE)) }, 128.0, 128.0);
+        let emitter = emit(
+            &mut scene,
+            Swarm { shape, area: [64.0; 2], ..times(50_000, square(3.0, Color::WHITE)) },
+            128.0,
+            128.0,
+        );
         scene[emitter].mask = Some(mask);
         assert_pixels(&shoot(&scene), 0, |x, y| {
             let at = uvec2(x, y).as_vec2() - 128.0;

@@ -161,8 +161,8 @@ fn a_material_reads_the_picture_behind_it() {
 
 #[test]
 fn haze_and_shock_waves_move_the_picture_only_where_they_are() {
-    let lenses: [(fn(&mut Scene, f32) -> Material, _); 2] =
-        [(Material::heat_haze, 0.0..46.0), (Material::shock_wave, 8.0..19.0)];
+    type Lens = fn(&mut Scene, f32) -> Material;
+    let lenses: [(Lens, _); 2] = [(Material::heat_haze, 0.0..46.0), (Material::shock_wave, 8.0..19.0)];
     for (lens, radii) in lenses {
         let mut scene = stage();
         let ramp = Image::from_fn(256, 256, |x, y| Color::rgb(x as u8, y as u8, 0));
