@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod hero;
 mod minimap;
+mod names;
 mod options;
 mod output;
 mod random;
@@ -11,14 +12,19 @@ mod render;
 mod showcase;
 mod solids;
 mod stage;
+mod steering;
 mod view;
 
-use std::{io::Write, process::ExitCode};
+use std::{io::Write, path::Path, process::ExitCode};
 
 use clap::Parser;
+use overlight::{Headless, WindowError};
 use tracing_subscriber::{filter::Targets, prelude::*};
 
-use crate::options::{Command, Options};
+use crate::{
+    options::{Command, Options},
+    showcase::Showcase,
+};
 
 /// Mesa looks for a Wayland display even when nothing is shown, and prints an error if this variable is unset.
 fn hush_mesa() {
@@ -30,13 +36,23 @@ fn hush_mesa() {
     }
 }
 
+/// Runs the showcase, or with no display draws its village.
+fn show() -> anyhow::Result<()> {
+    let (scene, mut showcase) = Showcase::build()?;
+    let outcome = Showcase::window().run(scene, move |scene, frame| showcase.update(scene, frame));
+    let Err(overlight::Error::Window(WindowError::NoDisplay(_))) = outcome else { return Ok(outcome?) };
+    let (scene, _) = showcase::village::Village::build()?;
+    output::write_png(Path::new("showcase.png"), &Headless::new()?.picture(&scene, 1920, 1080)?)?;
+    Ok(writeln!(std::io::stdout(), "There is no display, so the showcase was drawn into showcase.png.")?)
+}
+
 fn main() -> ExitCode {
     hush_mesa();
     let log = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).without_time().with_target(false);
     tracing_subscriber::registry().with(log).with(Targets::new().with_target("overlight", tracing::Level::WARN)).init();
 
     let outcome = match Options::parse().command {
-        None => showcase::run(),
+        None => show(),
         Some(Command::View(options)) => view::run(&options),
         Some(Command::Render(options)) => render::run(&options),
         Some(Command::Check { file }) => check::run(&file),

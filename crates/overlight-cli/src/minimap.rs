@@ -2,8 +2,6 @@
 
 use overlight::prelude::*;
 
-use crate::hero::Hero;
-
 const CORNER_SIDE: f32 = 240.0;
 const MARGIN: f32 = 12.0;
 
@@ -14,16 +12,10 @@ pub struct Minimap {
 }
 
 impl Minimap {
-    /// `others` get markers too, where the fog lets them.
-    pub fn show(
-        &mut self,
-        scene: &mut Scene,
-        frame: &Frame,
-        hero: &Hero,
-        others: &[overlight::Carrier],
-    ) -> overlight::Result<()> {
+    /// `people` get markers where the fog lets them. The first is the hero.
+    pub fn show(&mut self, scene: &mut Scene, frame: &Frame, people: &[overlight::Carrier]) -> overlight::Result<()> {
         self.is_large ^= frame.pressed(Key::KeyM);
-        let window = frame.size().as_vec2() / frame.scale_factor;
+        let window = frame.screen().size();
         let area = match self.is_large {
             true => Rect::at(Vec2::ZERO, window).grown(-2.0 * MARGIN),
             false => Rect::new(window.x - MARGIN - CORNER_SIDE, MARGIN, CORNER_SIDE, 0.75 * CORNER_SIDE),
@@ -38,8 +30,9 @@ impl Minimap {
 
         let (mut map, dot) = (scene.on_map(image)?, frame.scale_factor * if self.is_large { 5.0 } else { 3.5 });
         map.frame(&frame.framing, Color::WHITE.faded(0.5));
-        others.iter().for_each(|&other| map.marker(other, dot, Color::GOLD));
-        map.marker(hero.sprite, dot, Color::SKY);
+        for (index, &person) in people.iter().enumerate().rev() {
+            map.marker(person, dot, if index == 0 { Color::SKY } else { Color::GOLD });
+        }
         let mut pen = scene.on_screen();
         pen.rounded_rect(area.grown(2.0), 3.0, Paint::from(Color::BLACK).border(1.0, Color::hex(0x8a8878)));
         pen.rect(area, image);

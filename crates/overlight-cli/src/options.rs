@@ -8,7 +8,7 @@ use clap::{
 };
 use overlight::{DebugView, prelude::*};
 
-use crate::bench::Workload;
+use crate::{bench::Workload, names::DEBUG_VIEWS};
 
 /// Draws games that are seen from above. With no command, it runs the showcase.
 #[derive(Parser)]
@@ -124,18 +124,6 @@ fn blockers(text: &str) -> Result<BlockerLayer, Infallible> {
         gids: Some(gids),
     }))
 }
-
-pub const DEBUG_VIEWS: [(&str, DebugView); 9] = [
-    ("normals", DebugView::Normals),
-    ("depth", DebugView::Depth),
-    ("lights", DebugView::Lights),
-    ("shadows", DebugView::Shadows),
-    ("fog", DebugView::Fog),
-    ("decals", DebugView::Decals),
-    ("push", DebugView::Push),
-    ("water", DebugView::Water),
-    ("fluid", DebugView::Fluid),
-];
 
 fn debug_view() -> impl TypedValueParser<Value = DebugView> {
     PossibleValuesParser::new(DEBUG_VIEWS.map(|view| view.0))

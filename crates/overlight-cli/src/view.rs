@@ -2,7 +2,7 @@
 
 use overlight::prelude::*;
 
-use crate::{hero::Hero, minimap::Minimap, options::StageOptions, solids, stage::Stage};
+use crate::{hero::Hero, minimap::Minimap, options::StageOptions, solids, stage::Stage, steering::Steering};
 
 pub fn run(options: &StageOptions) -> anyhow::Result<()> {
     let mut stage = Stage::load(options)?;
@@ -23,44 +23,17 @@ pub fn run(options: &StageOptions) -> anyhow::Result<()> {
     let name = options.file.file_name().unwrap_or_default().to_string_lossy();
     let title = format!("{name} - {keys}, M map - overlight");
     let window = Window { title, size: options.size.unwrap_or(Window::default().size), ..Window::default() };
-    let (mut controls, mut minimap) = (Controls::default(), Minimap::default());
-    let actors: Vec<_> = scene.level().objects().filter_map(|object| Some(object.sprite?.into())).collect();
+    let (mut controls, mut minimap) = (Steering::default(), Minimap::default());
+    let actors = scene.level().objects().filter_map(|object| object.sprite);
+    let people: Vec<_> = [hero.sprite].into_iter().chain(actors).map(Into::into).collect();
     Ok(window.run(scene, |scene, frame| {
         hero.steer(scene, frame);
         controls.apply(scene, frame);
-        minimap.show(scene, frame, &hero, &actors).unwrap_or_else(|error| tracing::error!("{error}"));
-    })?)
-}
-
-/// The controls that every window has.
-#[derive(Default)]
-pub struct Controls {
-    last_pointer: Option<Vec2>,
-}
-
-impl Controls {
-    pub fn apply(&mut self, scene: &mut Scene, frame: &mut Frame) {
-        let notches = frame.scroll + f32::from(frame.pressed(Key::Equal)) - f32::from(frame.pressed(Key::Minus));
-        let last = std::mem::replace(&mut self.last_pointer, frame.pointer).filter(|_| frame.held(Button::Right));
-        let dragged = frame.pointer.zip(last).map_or(Vec2::ZERO, |(now, last)| (now - last) / frame.scale_factor);
-        match scene.camera.orbit {
-            Some(_) => solids::steer_camera(&mut scene.camera, frame, dragged, notches),
-            None => zoom_by(scene, notches),
-        }
         if frame.pressed(Key::Escape) {
             frame.quit();
         }
-    }
-}
-
-fn zoom_by(scene: &mut Scene, notches: f32) {
-    let zoom = &mut scene.camera.zoom;
-    if notches > 0.0 {
-        *zoom = if *zoom < 1.0 { (*zoom * 2.0).min(1.0) } else { (zoom.floor() + 1.0).min(16.0) };
-    } else if notches < 0.0 {
-        *zoom = if *zoom > 1.0 { zoom.ceil() - 1.0 } else { (*zoom / 2.0).max(1.0 / 16.0) };
-    }
-    scene.camera.pixel_perfect = zoom.fract() == 0.0;
+        minimap.show(scene, frame, &people).unwrap_or_else(|error| tracing::error!("{error}"));
+    })?)
 }
 
 /// An object that marks the start, or else the nearest place to the middle with room to walk about.

@@ -1,8 +1,10 @@
 //! Keeps the level's art near a view on the GPU. While the view stays in that area, a level costs the CPU nothing.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use overlight_scene::{
-    Blend, Color, Rect, Revision, Role, Technique, WaterId,
+    Blend, Color, Rect, Revision, Role, Technique, Thing, WaterId,
     level::{Layer, LayerArt},
 };
 
@@ -35,6 +37,8 @@ pub struct LevelCache {
     pub tallest: f32,
     /// The waters that its tiles name, by their numbers, each with the area of picture space that holds those tiles.
     pub waters: Vec<(WaterId, Rect)>,
+    /// What each place is.
+    pub things: Arc<[Thing]>,
     /// How often its art has been gathered.
     pub gatherings: u64,
     /// For each visible layer, its parallax and the area that was gathered.
@@ -56,6 +60,7 @@ impl LevelCache {
             veil: Vec::new(),
             tallest: 0.0,
             waters: Vec::new(),
+            things: Arc::default(),
             gatherings: 0,
             areas: Vec::new(),
             inputs: None,
@@ -80,7 +85,7 @@ impl LevelCache {
         let scene = encoder.scene;
         // Standing art is drawn up to three times, in up to four pieces.
         let most = (QuadIndices::most(encoder.context) / 4).min(GpuArray::<StyleRecord>::most(encoder.context));
-        let (mut pieces, mut places, mut piece_of_place) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut pieces, mut places, mut piece_of_place, mut things) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         self.areas.clear();
         self.waters.clear();
         self.gatherings += 1;
@@ -113,6 +118,7 @@ impl LevelCache {
             places.extend(
                 art.placed.iter().map(|placed| PlaceRecord::new(placed.anchor, (first + placed.piece) as u32, 0)),
             );
+            things.extend(art.placed.iter().map(|placed| placed.thing));
             piece_of_place.extend(art.placed.iter().map(|placed| first + placed.piece));
         }
 
@@ -138,6 +144,7 @@ impl LevelCache {
         self.buffers.styles.assign(&pieces.iter().map(|piece| piece.record).collect::<Vec<_>>());
         self.buffers.places.assign(&places);
         self.buffers.set_quads(&quads);
+        self.things = things.into();
     }
 
     fn mark_water(&mut self, art: &LayerArt, pieces: &mut [Encoded]) {

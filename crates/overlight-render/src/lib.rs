@@ -1,6 +1,6 @@
 //! Draws an overlight scene with the caller's [`wgpu::Device`], into the caller's encoder and target.
 //!
-//! `frame.rs` lists the passes from top to bottom. Each feature has a folder, with its shaders beside its Rust.
+//! `frame/` lists the passes from top to bottom. Each feature has a folder, with its shaders beside its Rust.
 
 mod art;
 mod atlas;
@@ -21,6 +21,7 @@ mod light;
 mod material;
 mod model;
 mod particles;
+mod pick;
 mod pipelines;
 mod post;
 mod present;
@@ -42,6 +43,7 @@ pub use wgpu;
 pub use self::{
     error::RenderError,
     headless::{Gpu, Headless},
+    pick::Picks,
     renderer::Renderer,
     stats::{Batch, BatchEnd, Stats},
     target::{Showing, Target},

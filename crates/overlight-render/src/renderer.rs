@@ -2,7 +2,7 @@ use glam::{IVec2, UVec2};
 use overlight_scene::{Camera, Color, Framing, ImageId, Scene};
 
 use crate::{
-    RenderError, Showing, Stats, Target,
+    Picks, RenderError, Showing, Stats, Target,
     fog::{LocalMapCache, Secrets},
     gpu::Context,
     pipelines::Recorder,
@@ -53,6 +53,12 @@ impl Renderer {
         &self.resources.context.stats
     }
 
+    /// The latest answer to a [`Target::pick`]. It comes once the GPU has drawn that frame and the device has been
+    /// polled, as any submission does: a frame or two later. Nothing waits for it.
+    pub fn picks(&mut self) -> Option<&Picks> {
+        self.resources.picker.latest()
+    }
+
     /// Draws the part of a framing that starts at the pixel `corner`.
     pub(crate) fn draw_part(
         &mut self,
@@ -101,7 +107,7 @@ impl Renderer {
             );
             let camera = scene.camera_of_map(id).ok().or_else(|| image.camera.clone());
             let camera = &camera.unwrap_or_else(|| Camera { team: scene.camera.team, ..Camera::default() });
-            let picture = cache.picture(&mut resources.context, size_of(id));
+            let picture = cache.picture(&mut resources.context, size_of(id), present::PICTURE_FORMAT);
             let shot = Shot {
                 view: View::new(scene, camera.framing(scene, size_of(id), 1.0), (IVec2::ZERO, size_of(id)), 1.0),
                 camera,
@@ -112,6 +118,7 @@ impl Renderer {
                 background: image.map.is_none().then_some(image.background),
                 shows_world: image.camera.is_some() && image.map.is_none(),
                 screen: Some(image.canvas()),
+                pick: None,
             };
             if let Some(map) = image.map {
                 let map_cache = map_cache.get_or_insert_with(|| LocalMapCache::new(&mut resources.context));
@@ -132,20 +139,24 @@ impl Renderer {
             .or((self.targets.len() == MOST_TARGETS).then_some(0));
         let mut cache =
             known.map_or_else(|| ViewCache::new(&mut resources.context), |index| self.targets.remove(index).1);
-        let is_direct =
-            present::is_plain(target.format) && target.viewport.is_none() && !target.over && !resources.reads_picture();
-        let own_picture = (!is_direct).then(|| cache.picture(&mut resources.context, view.size));
+        let is_plain = present::is_plain(target.format);
+        let is_read = resources.reads_picture() || scene.canvas().has_glass();
+        let is_direct = is_plain && target.viewport.is_none() && !target.over && !is_read;
+        // The same format either way, so that opening a menu of glass compiles nothing anew.
+        let format = if is_plain { target.format } else { present::PICTURE_FORMAT };
+        let own_picture = (!is_direct).then(|| cache.picture(&mut resources.context, view.size, format));
         let (shows_world, camera) = (target.showing != Showing::Screen, target.camera.unwrap_or(&scene.camera));
         let shot = Shot {
             view,
             camera,
             secrets: Secrets::of(scene, camera),
             picture: own_picture.as_ref().unwrap_or(target.view),
-            format: if is_direct { target.format } else { present::PICTURE_FORMAT },
+            format,
             samples: target.samples.unwrap_or(if view.orbits() { 4 } else { 1 }),
             background: Some(if shows_world { scene.background } else { Color::CLEAR }),
             shows_world,
             screen: (target.showing != Showing::World).then(|| scene.canvas()),
+            pick: target.request(view.record.tile_px.as_uvec2()).filter(|_| resources.picker.is_ready()),
         };
         cache.draw(resources, scene, encoder, &shot);
         if let Some(picture) = &own_picture {

@@ -9,6 +9,7 @@ use crate::{
     gpu::{Binding, Bindings, Context},
     material::Materials,
     model::Stock,
+    pick::Picker,
     pipelines::Pipelines,
 };
 
@@ -18,6 +19,7 @@ pub struct Resources {
     pub atlas: Atlas,
     pub materials: Materials,
     pub glyphs: Glyphs,
+    pub picker: Picker,
     /// Made with the first model.
     pub stock: Option<Stock>,
     atlas_bindings: Bindings,
@@ -31,6 +33,7 @@ impl Resources {
             atlas: Atlas::new(&mut context),
             materials: Materials::new(&mut context),
             glyphs: Glyphs::default(),
+            picker: Picker::default(),
             stock: None,
             atlas_bindings: Bindings::default(),
             quad_indices: QuadIndices::new(&mut context),

@@ -55,6 +55,7 @@ pub const SPARKS: Source = source!("particles/sparks.wgsl");
 pub const SORT: Source = source!("particles/sort.wgsl");
 pub const TRAIL: Source = source!("particles/trail.wgsl");
 pub const SHEET: Source = source!("particles/sheet.wgsl");
+pub const OUTLINE: Source = source!("pick/outline.wgsl");
 pub const POST: Source = source!("post/post.wgsl");
 pub const PRESENT: Source = source!("present/present.wgsl");
 const PLAIN: Source = source!("material/plain.wgsl");
@@ -63,7 +64,8 @@ const PLAIN: Source = source!("material/plain.wgsl");
 const TECHNIQUE: &str = "overlight::technique";
 
 /// With any of these, a fragment must know where in the world it is.
-const NEED_WORLD: [&str; 8] = ["LIT", "CUT", "FOG", "DECALS", "DYES", "GROUND_DEBUG", "STEP_BED", "STEP_REFLECTION"];
+const NEED_WORLD: [&str; 9] =
+    ["LIT", "NAMES", "CUT", "FOG", "DECALS", "DYES", "GROUND_DEBUG", "STEP_BED", "STEP_REFLECTION"];
 
 /// Each after those that it imports.
 const MODULES: &[Source] = &[
@@ -84,6 +86,7 @@ const MODULES: &[Source] = &[
     source!("decal/decal.wgsl"),
     source!("water/body.wgsl"),
     source!("silhouette/silhouette.wgsl"),
+    source!("pick/name.wgsl"),
     source!("material/shade.wgsl"),
     source!("art/place.wgsl"),
     source!("art/receive.wgsl"),
@@ -93,6 +96,7 @@ const MODULES: &[Source] = &[
     source!("model/mesh.wgsl"),
     source!("model/voxel.wgsl"),
     source!("material/behind.wgsl"),
+    source!("canvas/glass.wgsl"),
     source!("particles/pool.wgsl"),
     source!("particles/script.wgsl"),
     source!("particles/birth.wgsl"),
@@ -258,7 +262,7 @@ impl Shaders {
 /// Finds what would keep a pipeline from being made, which wgpu would answer with a panic.
 fn check_bindings(module: &naga::Module, name: &str, is_script: bool) -> Result<(), String> {
     let foreign: &[_] = if is_script {
-        &["surface", "behind", "light", "shadow", "lamp_map", "cutaway", "decal", "silhouette"]
+        &["surface", "behind", "glass", "light", "shadow", "lamp_map", "cutaway", "decal", "silhouette"]
     } else {
         &["script", "pool"]
     };

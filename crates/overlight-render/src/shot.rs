@@ -1,7 +1,7 @@
 //! One view of a scene into one picture: brings that view's caches up to date, and records its frame.
 
 use glam::{DVec4, UVec2};
-use overlight_scene::{Bounds, Camera, Carrier, Color, Scene, canvas::Canvas};
+use overlight_scene::{Bounds, Camera, Carrier, Color, Rect, Scene, canvas::Canvas};
 
 use crate::{
     art::Encoder,
@@ -15,12 +15,13 @@ use crate::{
     light::{LightCache, LightFeatures, LightPasses, OtherBindings},
     model::{ModelCache, ModelDraws},
     particles::{self, ParticleCache, ParticleDraws, Portrait},
+    pick::{Legend, Outlines, Request, Wanted},
     pipelines::Features,
     post::{HDR_FORMAT, Post},
     present,
     resources::Resources,
     sprites::SpriteCache,
-    view::View,
+    view::{View, ViewRecord},
     water::WaterInView,
 };
 
@@ -36,12 +37,22 @@ pub struct Shot<'a> {
     pub shows_world: bool,
     /// The canvas whose strokes on the screen are shown.
     pub screen: Option<&'a Canvas>,
+    pub pick: Option<Request>,
 }
 
 impl Shot<'_> {
     /// Whether it has the canvas in the world, and the effects. A local map and a portrait do not.
     fn is_whole(&self) -> bool {
         matches!(self.secrets, Secrets::None | Secrets::From(_))
+    }
+
+    fn wanted(&self, scene: &Scene) -> Wanted {
+        let (whole, record) = (self.view.framing, self.view.record);
+        let frustum = self.pick.map(|Request { corner, size, .. }| {
+            View::new(scene, whole, (corner.as_ivec2() + record.tile_px.as_ivec2(), size), record.scale_factor)
+                .frustum()
+        });
+        Wanted { frustum, outlined: if self.shows_world && self.is_whole() { scene.outlines() } else { Vec::new() } }
     }
 
     /// The sky must not show the shape of what is unexplored.
@@ -82,6 +93,7 @@ pub struct ViewCache {
     /// In the world, and on the screen. Each is made on first use.
     canvases: [Option<CanvasCache>; 2],
     post: Option<Post>,
+    outlines: Option<Outlines>,
     attachments: Attachments,
     picture: Attachment,
     pub picture_bindings: Bindings,
@@ -101,6 +113,7 @@ impl ViewCache {
             portraits: Vec::new(),
             canvases: Default::default(),
             post: None,
+            outlines: None,
             attachments: Attachments::default(),
             picture: Attachment::default(),
             picture_bindings: Bindings::default(),
@@ -108,8 +121,8 @@ impl ViewCache {
     }
 
     /// A picture of the view's own, for where the target cannot be drawn into.
-    pub fn picture(&mut self, context: &mut Context, size: UVec2) -> wgpu::TextureView {
-        self.picture.view(context, "picture", size, present::PICTURE_FORMAT, 1)
+    pub fn picture(&mut self, context: &mut Context, size: UVec2, format: wgpu::TextureFormat) -> wgpu::TextureView {
+        self.picture.view(context, "picture", size, format, 1)
     }
 
     pub fn draw(
@@ -119,9 +132,9 @@ impl ViewCache {
         encoder: &mut wgpu::CommandEncoder,
         shot: &Shot<'_>,
     ) {
-        let portraits = self.draw_portraits(resources, scene, encoder, shot);
+        let (portraits, wanted) = (self.draw_portraits(resources, scene, encoder, shot), shot.wanted(scene));
         let Survey { ref view, shows_world, has_strokes, light, ground, water, models, tallest } =
-            self.follow(resources, scene, encoder, (shot, &portraits));
+            self.follow(resources, scene, encoder, (shot, &portraits, &wanted));
         let Resources { context, pipelines, atlas, .. } = resources;
         let look = FogLook::of(scene, &shot.secrets).filter(|_| shows_world);
         self.fog = look.map(|_| self.fog.take().unwrap_or_else(|| FogMap::new(context)));
@@ -129,7 +142,7 @@ impl ViewCache {
         let fog = fog.map(|(fog, look)| {
             fog.draw((context, pipelines, atlas), encoder, (scene, &shot.secrets, look), (view, tallest))
         });
-        let (groups, light_passes, particles) = self.upload(resources, scene, encoder, view, fog);
+        let (groups, light_passes, particles) = self.upload(resources, scene, encoder, (shot, view), fog);
 
         let (context, batches, nothing) = (&mut resources.context, &self.sprites.batches, CanvasRuns::default());
         let [in_world, on_screen] = [0, 1].map(|half| {
@@ -159,11 +172,12 @@ impl ViewCache {
                 patterns: batches.has_patterns || models.has_patterns,
                 actors_cover: scene.actors_cover_actors,
                 veil: !self.level.veil.is_empty() && !view.orbits(),
-                cutaway: !shot.camera.cutaways.is_empty(),
+                cutaway: !shot.camera.cutaways.is_empty() && !matches!(shot.secrets, Secrets::AllBut(..)),
                 fog: look,
                 ground,
                 orbits: view.orbits(),
                 is_deep: view.is_deep,
+                glass: false,
             },
             filter: scene.filter,
             background: shot.clear_color(scene, look),
@@ -192,6 +206,14 @@ impl ViewCache {
             frame.light(&mut self.light, &light_passes, contents);
             frame.world(contents, self.particles.as_mut());
         }
+        if let Some(request) = shot.pick.filter(|_| shows_world) {
+            let pixels = Rect::at(request.corner.as_vec2(), request.size.as_vec2());
+            let (near, sprites) = self.sprites.near(scene, (view, pixels), &models.picked.0);
+            let mirrors = particles::mirror_images(scene, &shot.secrets).map(|(id, _)| id).collect();
+            let legend =
+                Legend { view: *view, level: level.things.clone(), sprites, models: models.picked.1.clone(), mirrors };
+            frame.pick(&mut resources.picker, (request, legend), contents, &near);
+        }
         if let Some(post) = &mut self.post {
             post.finish(
                 frame.context,
@@ -202,7 +224,19 @@ impl ViewCache {
                 (shot.picture, shot.format),
             );
         }
-        frame.screen(finished, &on_screen.in_order, &particles.on_screen);
+        let outlined = wanted.outlined.iter().flat_map(|(_, roots)| roots.iter().copied());
+        let around = (shows_world && !wanted.outlined.is_empty()).then(|| scene.pixels_of(&view.framing, outlined));
+        // What sways or wades is drawn a little off its bounds.
+        let slack = Outlines::WIDEST_PX + scene.sound_metre() * view.framing.zoom;
+        let around = around.and_then(|pixels| view.whole_pixels(pixels.moved(-view.record.tile_px).grown(slack)));
+        if let Some(pixels) = around {
+            let no_models = Default::default();
+            let groups = wanted.outlined.iter().enumerate().map(|(index, (color, roots))| {
+                (*color, self.sprites.among(scene, roots, models.outlined.get(index).unwrap_or(&no_models)))
+            });
+            frame.outline(self.outlines.get_or_insert_default(), &finished, &groups.collect::<Vec<_>>(), pixels);
+        }
+        frame.screen(finished, on_screen, &particles.on_screen);
     }
 
     fn draw_portraits(
@@ -214,7 +248,7 @@ impl ViewCache {
     ) -> Vec<Portrait> {
         let (mut old, mut portraits, framing) =
             (std::mem::take(&mut self.portraits), Vec::<Portrait>::new(), shot.view.framing);
-        for (mirror, _) in
+        for (_, (mirror, _)) in
             particles::mirror_images(scene, &shot.secrets).filter(|_| shot.shows_world && shot.is_whole())
         {
             let is_new = |_: &_| portraits.iter().all(|known| known.subject != mirror.subject);
@@ -227,7 +261,7 @@ impl ViewCache {
             };
             let known = old.iter().position(|known| known.0 == root);
             let mut cache = known.map_or_else(|| Self::new(&mut resources.context), |index| old.swap_remove(index).1);
-            let picture = cache.picture(&mut resources.context, part.1);
+            let picture = cache.picture(&mut resources.context, part.1, present::PICTURE_FORMAT);
             let own = Shot {
                 view: View::new(scene, framing, part, shot.view.record.scale_factor),
                 secrets: Secrets::AllBut(root, Box::new(shot.secrets.clone())),
@@ -235,6 +269,7 @@ impl ViewCache {
                 format: present::PICTURE_FORMAT,
                 background: Some(Color::CLEAR),
                 screen: None,
+                pick: None,
                 ..*shot
             };
             cache.draw(resources, scene, encoder, &own);
@@ -250,7 +285,7 @@ impl ViewCache {
         resources: &mut Resources,
         scene: &Scene,
         encoder: &mut wgpu::CommandEncoder,
-        (shot, portraits): (&Shot<'_>, &[Portrait]),
+        (shot, portraits, wanted): (&Shot<'_>, &[Portrait], &Wanted),
     ) -> Survey {
         let (Resources { context, atlas, materials, glyphs, stock, .. }, secrets) = (resources, &shot.secrets);
         let mut art =
@@ -307,7 +342,7 @@ impl ViewCache {
         self.light.sync(&mut art, encoder, &view, (light, tallest));
         let models = self.models.as_mut().zip(stock).filter(|_| shows_world);
         let models = models.map_or_else(ModelDraws::default, |(models, stock)| {
-            models.list(&mut art, stock, (&view, &self.cuts), &mut self.light, water.as_ref())
+            models.list(&mut art, stock, (&view, &self.cuts, wanted), &mut self.light, water.as_ref())
         });
 
         // It stays while there are effects, since those come and go.
@@ -341,7 +376,7 @@ impl ViewCache {
         resources: &mut Resources,
         scene: &Scene,
         encoder: &mut wgpu::CommandEncoder,
-        view: &View,
+        (shot, view): (&Shot<'_>, &View),
         fog: Option<[Binding; 2]>,
     ) -> (Groups, LightPasses, ParticleDraws) {
         let (atlas, reads_picture) = (resources.upload(scene, encoder), resources.reads_picture());
@@ -352,7 +387,15 @@ impl ViewCache {
         let in_view = water.as_ref().and_then(|water| water.in_view.as_ref());
         let (water_mask, water_quads) =
             (in_view.and_then(|water| Some(water.mask.as_ref()?.0)), in_view.map_or(0, |water| water.quads as usize));
-        let behind = reads_picture.then(|| Binding::Texture(self.attachments.behind(context, view.size)));
+        let has_glass = shot.screen.is_some_and(Canvas::has_glass);
+        self.attachments.blur = has_glass.then(|| self.attachments.blur.take().unwrap_or_default());
+        let behind = [
+            (reads_picture || has_glass).then(|| self.attachments.behind(context, view.size)),
+            self.attachments.blur.as_mut().map(|blur| blur.prepare(context, view.size, view.record.scale_factor)),
+        ]
+        .map(|view| view.map(Binding::Texture));
+        let pick_corner = shot.pick.map_or(0, |request| request.corner.x | request.corner.y << 16);
+        let view = &View { record: ViewRecord { pick_corner, ..view.record }, ..*view };
         let particles =
             self.particles.as_mut().map(|cache| cache.upload(context, encoder, &layouts.particles)).unwrap_or_default();
         let light = self.light.upload(

@@ -1,7 +1,10 @@
-use glam::UVec2;
-use overlight_scene::Camera;
+use glam::{UVec2, Vec2};
+use overlight_scene::{Camera, Rect};
 
-use crate::RenderError;
+use crate::{
+    RenderError,
+    pick::{Picker, Request},
+};
 
 /// Where a frame goes, and how.
 ///
@@ -19,6 +22,7 @@ pub struct Target<'a> {
     pub(crate) over: bool,
     pub(crate) id: u64,
     pub(crate) showing: Showing,
+    picked: Option<Rect>,
 }
 
 /// What a [`Target`] shows.
@@ -46,6 +50,7 @@ impl<'a> Target<'a> {
             over: false,
             id: 0,
             showing: Showing::All,
+            picked: None,
         }
     }
 
@@ -83,6 +88,29 @@ impl<'a> Target<'a> {
     /// Viewports at different corners are told apart without it. It changes no picture.
     pub fn id(self, id: u64) -> Self {
         Self { id, ..self }
+    }
+
+    /// Asks what the frame shows at one of the texture's pixels. [`Renderer::picks`](crate::Renderer::picks) answers.
+    pub fn pick(self, pixel: impl Into<Option<Vec2>>) -> Self {
+        Self { picked: pixel.into().map(|pixel| Rect::at(pixel.floor(), Vec2::ONE)), ..self }
+    }
+
+    /// Asks the same of every pixel in an area, of at most 2,048 along each side.
+    pub fn pick_area(self, pixels: Rect) -> Self {
+        Self { picked: Some(pixels), ..self }
+    }
+
+    /// `tile` is where in the whole picture the texture starts.
+    pub(crate) fn request(&self, tile: UVec2) -> Option<Request> {
+        let [corner, size] = self.area();
+        let pixels = self.picked.filter(|area| !area.is_empty())?;
+        let pixels = pixels.intersection(Rect::at((corner + tile).as_vec2(), size.as_vec2()));
+        let (min, max) = (pixels.min.as_uvec2(), pixels.max.ceil().as_uvec2());
+        (!pixels.is_empty()).then(|| Request {
+            corner: min - corner - tile,
+            size: (max - min).min(UVec2::splat(Picker::MOST_PX)),
+            callers_corner: min,
+        })
     }
 
     pub(crate) fn check(&self, device: &wgpu::Device) -> Result<(), RenderError> {

@@ -35,7 +35,7 @@ pub struct ViewRecord {
     pub up: Vec3,
     pub card_lean: f32,
     pub back: Vec3,
-    pub padding: u32,
+    pub pick_corner: u32,
 }
 
 /// Depth counts in steps; these are as in `view.wgsl`.
@@ -112,7 +112,7 @@ impl View {
             up: viewpoint.up,
             card_lean: viewpoint.card_lean(),
             back: viewpoint.back,
-            padding: 0,
+            pick_corner: 0,
         };
         record.clip_from_world = frustum::clip_from_world(&framing, &record);
         let is_deep = viewpoint.orbits || !scene.models().is_empty();

@@ -28,6 +28,8 @@ struct View {
     up: vec3f,
     card_lean: f32,
     back: vec3f,
+    // The x and y of the first pixel that is picked, in 16 bits each.
+    pick_corner: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -123,6 +125,15 @@ fn way_to_eye(world: vec3f) -> vec3f {
 
 fn units_per_pixel(world: vec3f) -> f32 {
     return (view.clip_from_world * vec4f(world, 1.0)).w / view.zoom;
+}
+
+// A fragment's position in the whole view. Picking draws just a part of that.
+fn position_in_view(position: vec4f) -> vec4f {
+#ifdef PICKS
+    return position + vec4f(f32(view.pick_corner & 0xffffu), f32(view.pick_corner >> 16u), 0.0, 0.0);
+#else
+    return position;
+#endif
 }
 
 fn perp_dot(a: vec2f, b: vec2f) -> f32 {

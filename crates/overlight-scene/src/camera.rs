@@ -114,7 +114,16 @@ impl Camera {
             let lens =
                 orbit.perspective.map(|lens| size.y as f32 / 2.0 / (lens.field_of_view / 2.0).tan() / lens.distance);
             let (zoom, corner_px) = (self.zoom * lens.unwrap_or(scale_factor), size.as_dvec2() / -2.0);
-            return Framing { size, zoom, corner_px, projection, viewpoint, snaps: false, parallax: false };
+            return Framing {
+                size,
+                zoom,
+                corner_px,
+                projection,
+                viewpoint,
+                snaps: false,
+                parallax: false,
+                team: self.team,
+            };
         }
         let zoom =
             if self.pixel_perfect { (self.zoom * scale_factor).round().max(1.0) } else { self.zoom * scale_factor };
@@ -133,7 +142,16 @@ impl Camera {
             let centered = ((first + last) / 2.0).floor();
             corner_px = DVec2::select(first.cmple(last), corner_px.max(first.ceil()).min(last.floor()), centered);
         }
-        Framing { size, zoom, corner_px, projection, viewpoint, snaps: self.pixel_perfect, parallax: self.parallax }
+        Framing {
+            size,
+            zoom,
+            corner_px,
+            projection,
+            viewpoint,
+            snaps: self.pixel_perfect,
+            parallax: self.parallax,
+            team: self.team,
+        }
     }
 
     /// Moves towards whom it follows, and eases its cutaways. [`Scene::advance`] does so for the scene's own camera.

@@ -1,6 +1,6 @@
 use glam::{DVec2, UVec2, Vec2, Vec3, vec2};
 
-use crate::{Projection, Ray, Rect, Viewpoint};
+use crate::{Bounds, Projection, Ray, Rect, Team, Viewpoint};
 
 /// A camera's view in a target of a given size: the way between world, picture space and pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +19,8 @@ pub struct Framing {
     pub snaps: bool,
     /// Whether layers scroll by their parallax factors.
     pub parallax: bool,
+    /// Whose fog of war it shows.
+    pub team: Option<Team>,
 }
 
 impl Framing {
@@ -38,6 +40,11 @@ impl Framing {
             false => self.projection.project(world),
         };
         (flat.as_dvec2() * f64::from(self.zoom) - self.corner_px).as_vec2()
+    }
+
+    /// The pixels around a box.
+    pub fn pixels_around(&self, bounds: Bounds) -> Rect {
+        Rect::around(bounds.corners().map(|corner| self.to_screen(corner)))
     }
 
     /// The ray from the viewer through a pixel. With no eye, it starts 16,384 pixels' worth in front of the focus.

@@ -12,6 +12,7 @@ mod carrier;
 mod clip;
 mod color;
 mod cutaway;
+mod distances;
 mod effects;
 mod error;
 pub mod fog;
@@ -36,6 +37,7 @@ mod rect;
 mod revision;
 mod roster;
 mod scene;
+mod selecting;
 mod silhouette;
 mod sprite;
 pub mod voxels;
@@ -74,6 +76,7 @@ pub use self::{
     revision::Revision,
     roster::{Bookmark, Roster},
     scene::{Addable, Handle, Scene},
+    selecting::{Pick, Thing},
     silhouette::{Silhouette, SilhouettePattern},
     sprite::{Part, Sprite, SpriteId, Stance, Style},
     voxels::{Side, Voxel, VoxelKind, Voxels, VoxelsId},

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, UVec2, Vec2, Vec3, ivec2, vec2};
 
-use crate::{Color, Image, ImageId, Scene, SceneError};
+use crate::{Color, Image, ImageId, Scene, SceneError, distances::distances};
 
 /// What a map of an image says about each of its texels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,29 +111,6 @@ fn normals_from_heights(size: UVec2, heights: &[f32]) -> Image {
     })
 }
 
-/// Each texel's distance to the nearest that is mostly clear, or to the image's edge.
-fn distances_to_outline(art: &Image) -> Vec<f32> {
-    let size = art.size().as_ivec2();
-    let index =
-        |cell: IVec2| (cell.cmpge(IVec2::ZERO) & cell.cmplt(size)).all().then(|| (cell.y * size.x + cell.x) as usize);
-    let mut offsets: Vec<_> =
-        art.texels().iter().map(|texel| if texel.a < 128 { Vec2::ZERO } else { Vec2::splat(1e9) }).collect();
-    for way in [1, -1] {
-        for step in 0..size.element_product() {
-            let own = if way > 0 { step } else { size.element_product() - 1 - step };
-            for to_neighbour in [ivec2(-1, 0), ivec2(-1, -1), ivec2(0, -1), ivec2(1, -1)].map(|offset| offset * way) {
-                let via = index(ivec2(own % size.x, own / size.x) + to_neighbour)
-                    .map_or(Vec2::ZERO, |index| offsets[index])
-                    + to_neighbour.as_vec2();
-                if via.length_squared() < offsets[own as usize].length_squared() {
-                    offsets[own as usize] = via;
-                }
-            }
-        }
-    }
-    offsets.into_iter().map(Vec2::length).collect()
-}
-
 impl Image {
     /// Whether most of its texels are unit normals that face the viewer.
     pub fn looks_like_normals(&self) -> bool {
@@ -167,7 +144,10 @@ impl Scene {
             Bumps::Brightness(depth) => art.texels().iter().map(|&texel| brightness(texel) * depth).collect(),
             Bumps::Outline(width) => {
                 let quarter_circle = |distance: f32| (width * width - (width - distance).max(0.0).powi(2)).sqrt();
-                distances_to_outline(&art).into_iter().map(quarter_circle).collect()
+                distances(art.size().as_ivec2(), art.texels().iter().map(|texel| texel.a < 128), true)
+                    .into_iter()
+                    .map(quarter_circle)
+                    .collect()
             }
         };
         self.attach_map(image, NORMAL, normals_from_heights(art.size(), &heights))

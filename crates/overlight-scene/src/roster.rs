@@ -55,6 +55,11 @@ impl<Id: Key, T> Roster<Id, T> {
         self.ids.get(index).copied()
     }
 
+    /// Where in [`Self::slots`] something is, unless it is gone.
+    pub fn index_of(&self, id: Id) -> Option<usize> {
+        self.index_of.get(id).map(|&index| index as usize)
+    }
+
     /// Marks the present state, for [`Self::changed_since`].
     pub fn bookmark(&self) -> Bookmark {
         Bookmark { layout: self.layout, clock: self.clock }

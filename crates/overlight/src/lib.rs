@@ -47,9 +47,11 @@ pub mod prelude {
         Blend, Blocker, BlockerId, Bloom, Bounce, Bounds, Bumps, Camera, Clip, ClipId, Coat, Color, Decal, DecalId,
         Dye, DyeId, Effect, EffectId, Emitter, EmitterId, Eye, EyeId, Facing, Filter, Green, Headless, Image, ImageId,
         InFog, Light, LightId, LiveImage, Map, Material, MaterialId, Mesh, MeshId, Mirror, MirrorId, Model, ModelId,
-        Orbit, Part, Play, Plume, Projection, Ray, Rect, Scene, Shader, Side, Silhouette, Sprite, SpriteId, Stance,
-        Sun, Swarm, Team, Technique, Voxel, VoxelKind, Voxels, VoxelsId, Water, WaterId,
-        canvas::{Figure, Paint, Path, Primitive, TextStyle, Vertex, VertexFormat},
+        Orbit, Part, Pick, Play, Plume, Projection, Ray, Rect, Scene, Shader, Side, Silhouette, Sprite, SpriteId,
+        Stance, Sun, Swarm, Team, Technique, Thing, Voxel, VoxelKind, Voxels, VoxelsId, Water, WaterId,
+        canvas::{
+            Figure, Glass, Paint, Path, Primitive, PushButton, Selection, TextStyle, Touch, Vertex, VertexFormat,
+        },
         glam::{IVec2, IVec3, Quat, UVec2, Vec2, Vec3, Vec4, ivec2, ivec3, uvec2, vec2, vec3, vec4},
         level::{Grid, Layer, Level, StanceKind, Tile, TileKind, TileMap},
     };

@@ -1,6 +1,7 @@
 //! `overlight bench`. docs/performance.md describes the workloads and the method.
 
 mod canvas;
+mod controls;
 mod fog;
 mod ground;
 mod lights;
@@ -45,6 +46,8 @@ pub enum Workload {
     Fluid,
     Particles,
     LivingNoise,
+    Glass,
+    Pick,
     Village,
 }
 
@@ -52,12 +55,19 @@ pub enum Workload {
 pub struct Game {
     scene: Scene,
     update: Box<dyn FnMut(&mut Scene)>,
+    /// Whether it asks what is under the pointer.
+    picks: bool,
 }
 
 impl Game {
     fn new(scene: Scene, update: impl FnMut(&mut Scene) + 'static) -> Self {
-        Self { scene, update: Box::new(update) }
+        Self { scene, update: Box::new(update), picks: false }
     }
+}
+
+/// A pointer that roams the view.
+fn pointer(seconds: f64) -> Vec2 {
+    VIEW.center() * (1.0 + 0.9 * vec2((1.3 * seconds).sin() as f32, (1.7 * seconds).sin() as f32))
 }
 
 /// A black scene whose camera shows [`VIEW`].
@@ -71,7 +81,8 @@ fn stage() -> Scene {
 impl Workload {
     fn default_count(self) -> u32 {
         match self {
-            Self::Crowd | Self::CrowdTranslucent | Self::Meadow => 100_000,
+            Self::Crowd | Self::CrowdTranslucent | Self::Meadow | Self::Pick => 100_000,
+            Self::Glass => 50,
             Self::CrowdLoose | Self::Silhouettes | Self::Canvas => 20_000,
             Self::World => 250_000,
             Self::Map | Self::Village => 1,
@@ -108,8 +119,10 @@ impl Workload {
             Self::Fluid => ground::fluid(count, 2),
             Self::Particles => particles::sparks(count)?,
             Self::LivingNoise => particles::living_noise(count)?,
+            Self::Glass => controls::glass(count),
+            Self::Pick => Game { picks: true, ..Self::Crowd.game(count, None)? },
             Self::Village => {
-                let (scene, stroll) = showcase::stroll()?;
+                let (scene, stroll) = showcase::village::stroll()?;
                 Game::new(scene, stroll)
             }
             Self::Canvas => canvas::shapes_and_labels(count),
@@ -119,7 +132,7 @@ impl Workload {
     /// The same scene with the feature off, where the target is a ratio to that.
     fn baseline(self, count: u32) -> anyhow::Result<Option<Game>> {
         Ok(match self {
-            Self::CrowdTranslucent => Some(Self::Crowd.game(count, None)?),
+            Self::CrowdTranslucent | Self::Pick => Some(Self::Crowd.game(count, None)?),
             Self::Silhouettes => Some(sprites::walled_room(count, false)),
             Self::Bounce => Some(Self::Shadows.game(count, None)?),
             Self::Voxels => Some(models::voxels(count, false)?),
@@ -136,6 +149,7 @@ impl Workload {
         match self {
             Self::Decals => Some(ground::decals(count, 100)),
             Self::Fluid => Some(ground::fluid(count, 1)),
+            Self::Glass => Some(controls::glass(5)),
             _ => None,
         }
     }
@@ -149,6 +163,8 @@ struct Report {
     timing: Timing,
     #[serde(skip_serializing_if = "Option::is_none")]
     baseline_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    baseline_cpu_ms: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lesser_ms: Option<f64>,
     /// For 10,000 calls of `is_visible`, and of `is_explored`.
@@ -171,16 +187,17 @@ pub fn run(options: &BenchOptions) -> anyhow::Result<()> {
         if let Some(path) = &options.picture {
             output::write_png(path, &gpu.read(&last_frame)?)?;
         }
-        let frame_ms = |game: Option<Game>| {
-            game.map(|game| anyhow::Ok(timing::measure(&gpu, game, frames)?.0.frame_ms)).transpose()
-        };
-        let (baseline_ms, lesser_ms) = (frame_ms(workload.baseline(count)?)?, frame_ms(workload.lesser(count))?);
+        let time = |game: Option<Game>| game.map(|game| anyhow::Ok(timing::measure(&gpu, game, frames)?.0)).transpose();
+        let (baseline_ms, baseline_cpu_ms) =
+            time(workload.baseline(count)?)?.map(|it| (it.frame_ms, it.cpu_ms)).unzip();
+        let lesser_ms = time(workload.lesser(count))?.map(|it| it.frame_ms);
         let query_ms = (workload == Workload::Fog).then(|| fog::query_ms(fog::eyes_in_room(count)));
         let report = Report {
             workload,
             count,
             timing,
             baseline_ms,
+            baseline_cpu_ms,
             lesser_ms,
             query_ms,
             load_ms,

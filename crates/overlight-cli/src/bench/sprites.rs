@@ -109,7 +109,7 @@ pub fn walled_room(count: u32, has_silhouettes: bool) -> Game {
 pub fn map(heroes: u32, level: Option<&Path>) -> anyhow::Result<Game> {
     let mut scene = match level {
         Some(path) => overlight::load(path)?,
-        None => showcase::dry_village()?,
+        None => showcase::village::dry()?,
     };
     scene.level_mut().layers.iter_mut().filter(|layer| layer.collision).for_each(|layer| layer.visible = false);
     scene.background = Color::BLACK;

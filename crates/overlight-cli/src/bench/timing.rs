@@ -16,7 +16,7 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub struct Timing {
     pub frame_ms: f64,
     p99_ms: f64,
-    cpu_ms: f64,
+    pub cpu_ms: f64,
     /// The most of any timed frame.
     draws: u32,
     /// The mean of the timed frames.
@@ -42,7 +42,9 @@ pub fn measure(gpu: &Gpu, mut game: Game, frames: u32) -> anyhow::Result<(Timing
         game.scene.advance(1.0 / 60.0);
         (game.update)(&mut game.scene);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        renderer.draw(&game.scene, &mut encoder, &Target::new(&view, FORMAT).samples(1))?;
+        let pointer = game.picks.then(|| super::pointer(game.scene.time()));
+        std::hint::black_box(pointer.and_then(|_| renderer.picks()?.nearest()));
+        renderer.draw(&game.scene, &mut encoder, &Target::new(&view, FORMAT).samples(1).pick(pointer))?;
         let commands = encoder.finish();
         let recorded = started.elapsed();
         in_flight.push_back(gpu.queue.submit([commands]));

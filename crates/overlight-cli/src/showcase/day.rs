@@ -5,6 +5,7 @@ use overlight::prelude::*;
 use super::plan;
 use crate::hero::Hero;
 
+#[derive(Clone)]
 pub struct Day {
     pub hour: f32,
     /// Each with its full intensity.
@@ -29,6 +30,12 @@ impl Day {
 
     pub fn pass(&mut self, hours: f32) {
         self.hour = (self.hour + hours).rem_euclid(24.0);
+    }
+
+    /// To ten minutes.
+    pub fn clock(&self) -> String {
+        let minutes = (self.hour * 6.0) as u32 * 10;
+        format!("{:02}:{:02}", minutes / 60, minutes % 60)
     }
 
     pub fn light_village(&self, scene: &mut Scene) {

@@ -26,6 +26,7 @@ const LAIRS: [Vec2; 3] = [vec2(520.0, 424.0), vec2(548.0, 232.0), vec2(220.0, 28
 const COINS: [Vec2; 5] =
     [vec2(540.0, 268.0), vec2(288.0, 224.0), vec2(704.0, 290.0), vec2(484.0, 426.0), vec2(410.0, 206.0)];
 
+#[derive(Clone)]
 pub struct Life {
     villagers: Vec<(SpriteId, Gait, &'static [Vec2])>,
     slimes: Vec<(SpriteId, Vec2)>,
@@ -86,6 +87,10 @@ impl Life {
             ducks: (0..3).map(|_| duck(scene, Vec2::ZERO)).collect(),
             coins: COINS.map(|at| coin(scene, at)).into(),
         }
+    }
+
+    pub fn villagers(&self) -> impl Iterator<Item = SpriteId> {
+        self.villagers.iter().map(|villager| villager.0)
     }
 
     /// Whether a slime is at a point.

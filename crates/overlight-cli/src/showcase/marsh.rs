@@ -9,6 +9,7 @@ const STRIDE: f32 = 7.0;
 const BLEEDING_SECONDS: f64 = 9.0;
 const DRYING_SECONDS: f64 = 3.0;
 
+#[derive(Clone)]
 pub struct Marsh {
     blood: DyeId,
     wound: overlight::PlumeId,
@@ -42,6 +43,10 @@ impl Marsh {
 
     pub fn bleed(&mut self, scene: &Scene) {
         self.bleeds_until = scene.time() + BLEEDING_SECONDS;
+    }
+
+    pub fn bleeds(&self, scene: &Scene) -> bool {
+        scene.time() < self.bleeds_until
     }
 
     pub fn wound(&mut self, scene: &mut Scene, at: Vec3) {

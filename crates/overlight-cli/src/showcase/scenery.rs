@@ -115,8 +115,11 @@ impl Builder<'_> {
         let [well, lamp, barrel, fence] =
             [props::well(), props::lamp(), props::barrel(), props::fence()].map(|image| self.scene.add(image));
         self.scene.set_map(lamp, Map::Emissive, paint::flames(&props::lamp(), 0))?;
-        self.plant(well, plan::SQUARE + vec2(0.0, 6.0), vec2(22.0, 10.0));
-        self.scene.add(Blocker::rect(around(plan::SQUARE + vec2(0.0, 2.0), vec2(24.0, 10.0))).height(9.0));
+        let hearth = self.scene.add(props::hearth());
+        self.scene.add(Sprite::ground(hearth).at(plan::CAMP.x, plan::CAMP.y));
+        self.solids.push(around(plan::CAMP, vec2(8.0, 4.0)));
+        self.plant(well, plan::SQUARE + vec2(-26.0, 6.0), vec2(22.0, 10.0));
+        self.scene.add(Blocker::rect(around(plan::SQUARE + vec2(-26.0, 2.0), vec2(24.0, 10.0))).height(9.0));
         for (image, places, solid) in
             [(lamp, &plan::LAMPS[..], Vec2::splat(2.0)), (barrel, &plan::BARRELS[..], vec2(10.0, 5.0))]
         {

@@ -217,6 +217,8 @@ fn every_workload_takes_few_draws() {
         "fluid",
         "particles",
         "living-noise",
+        "glass",
+        "pick",
     ] {
         let report = reports.iter().find(|report| report["workload"] == name).unwrap();
         // Voxels have a sun, glass, characters of two coats and cutaways.

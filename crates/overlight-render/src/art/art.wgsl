@@ -1,6 +1,6 @@
 // Draws sprites and a level's art. Every technique, built in or a user's, is a surface function that this calls.
 
-#import overlight::view::{view, transform, inverse, pixel_of, picture_at, clip_of, clip_at, clip_on_card, way_to_eye, anchor_steps, STEPS, LYING_STEPS, ZONE_FLOOR, ZONE_STANDING, ZONE_OVERHEAD}
+#import overlight::view::{view, position_in_view, transform, inverse, pixel_of, picture_at, clip_of, clip_at, clip_on_card, way_to_eye, anchor_steps, STEPS, LYING_STEPS, ZONE_FLOOR, ZONE_STANDING, ZONE_OVERHEAD}
 #import overlight::atlas::{pictures, window_of, unpack_pair, filtered, nearest, is_inside, footprint_in, plane_of, HAS_RELIEF, HAS_GLOW}
 #import overlight::ground_map::depth_of_height
 #import overlight::light::lit_at
@@ -10,6 +10,7 @@
 #import overlight::into_map
 #import overlight::place
 #import overlight::surface::{Fragment, Corner, materials, is_painted_shadow}
+#import overlight::name as names
 #import overlight::shade
 #import overlight::technique
 
@@ -43,6 +44,9 @@ struct Varyings {
 #endif
 #ifdef FOG
     @location(11) @interpolate(flat) foot: vec2f,
+#endif
+#ifdef NAMES
+    @location(12) @interpolate(flat) name: u32,
 #endif
 }
 
@@ -179,6 +183,14 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     out.joints = select(vec4f(-bounds.xy, pictures[picture].size - bounds.xy), out.joints, place::turns(flags));
 #endif
 #endif
+#ifdef NAMES
+#ifdef LEVEL
+    let kind = names::LEVEL;
+#else
+    let kind = names::SPRITE;
+#endif
+    out.name = names::name_of(kind, quad >> 3u, flags >> place::REVEALS_SHIFT, place::styles[style].mark);
+#endif
 #ifdef NEEDS_OWN_MARK
     let mark = place::styles[style].mark;
 #ifdef DEEP
@@ -219,6 +231,7 @@ fn is_on_outline(fragment: Fragment, at: vec2f, joints: vec4f) -> bool {
 
 @fragment
 fn fragment(in: Varyings) -> shade::Output {
+    let in_view = position_in_view(in.position);
     let flags = in.packed.w;
     var fragment: Fragment;
     fragment.window = window_of(in.packed.x, in.packed.y, flags);
@@ -239,7 +252,7 @@ fn fragment(in: Varyings) -> shade::Output {
 #ifdef LEAVES_PICTURE
     let in_picture = in.in_picture;
 #else
-    let in_picture = picture_at(in.position.xy);
+    let in_picture = picture_at(in_view.xy);
 #endif
     let stand = receive::Stand(in.face, in.extent);
     let frame = receive::frame_at(lit_at(in_picture), stand, flags);
@@ -248,7 +261,7 @@ fn fragment(in: Varyings) -> shade::Output {
         let outward = frame.receiver.outward;
         let plane = select(vec3f(outward, 0.0), vec3f(0.0, 0.0, 1.0), all(outward == vec2f()));
         let position = frame.receiver.position;
-        traits.cut = cutaway::cut_at(in.position.xy, position, plane * sign(dot(plane, way_to_eye(position))), place::zone_of(flags) == ZONE_OVERHEAD);
+        traits.cut = cutaway::cut_at(in_view.xy, position, plane * sign(dot(plane, way_to_eye(position))), place::zone_of(flags) == ZONE_OVERHEAD);
         if traits.cut.share > 0.0 {
             traits.edge = f32(is_on_outline(fragment, in.at, in.joints));
         }
@@ -289,13 +302,13 @@ fn fragment(in: Varyings) -> shade::Output {
     fragment.texel = in.bounds.xy + in.at * (in.bounds.zw - in.bounds.xy) / fragment.window.size;
     fragment.size = in.size;
     fragment.params = in.params;
-    fragment.pixel = in.position.xy + view.tile_px;
+    fragment.pixel = in_view.xy + view.tile_px;
     fragment.time = view.time;
     fragment.window_in_image = in.bounds;
     fragment.material = in.finish.y & 0xffffu;
 #endif
 
-    traits.position = in.position;
+    traits.position = in_view;
     traits.grounding = select(shade::IS_SCENERY, shade::IS_ACTOR, (flags & place::IS_ACTOR) != 0u);
     traits.grounding = select(traits.grounding, shade::IS_ALOFT, place::zone_of(flags) == ZONE_OVERHEAD);
     traits.is_standing = place::zone_of(flags) == ZONE_STANDING;
@@ -306,6 +319,9 @@ fn fragment(in: Varyings) -> shade::Output {
     traits.reveals_up_to = (flags >> place::REVEALS_SHIFT) & 63u;
 #ifdef NEEDS_OWN_MARK
     traits.mark = in.mark;
+#endif
+#ifdef NAMES
+    traits.name = in.name;
 #endif
     return shade::shade(technique::surface(fragment), traits);
 }

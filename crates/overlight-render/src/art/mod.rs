@@ -51,6 +51,17 @@ impl Quads {
         self.0.len()
     }
 
+    /// The part of a run whose places are wanted.
+    #[inline]
+    pub fn sift(&self, run: &Run, into: &mut Vec<Run>, mut is_wanted: impl FnMut(u32) -> bool) {
+        let first = run.indices.start / 6;
+        for (quad, word) in (first..).zip(&self.0[first as usize..run.indices.end as usize / 6]) {
+            if is_wanted(word >> 3) {
+                Run { indices: 6 * quad..6 * quad + 6, ..run.clone() }.append_to(into);
+            }
+        }
+    }
+
     pub fn truncate(&mut self, len: usize) {
         self.0.truncate(len);
     }

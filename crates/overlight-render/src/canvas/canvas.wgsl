@@ -4,6 +4,7 @@
 #import overlight::atlas::{pictures, window_of, filtered, linear, is_inside, footprint_in}
 #import overlight::light::lying_at
 #import overlight::stroke
+#import overlight::glass
 #import overlight::surface::{Fragment, Corner}
 #import overlight::shade
 #import overlight::technique
@@ -31,6 +32,9 @@ struct Varyings {
     @location(10) @interpolate(flat) material: u32,
     @location(11) first_floats: vec4f,
     @location(12) more_floats: vec4f,
+#endif
+#ifdef GLASS
+    @location(13) @interpolate(flat) waves: vec4f,
 #endif
 }
 
@@ -89,7 +93,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     var at: vec2f;
     var in_box = vec2f();
     var uv: vec2f;
-    if kind <= stroke::KIND_LINE {
+    if kind <= stroke::KIND_LINE || kind == stroke::KIND_GLASS {
         var half = (item.shape.zw - item.shape.xy) / 2.0;
         var axis = vec2f(1.0, 0.0);
         if kind == stroke::KIND_LINE {
@@ -99,7 +103,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
         // One more pixel all round holds the soft edge.
         let across = vec2f(-axis.y, axis.x);
         let pixel = vec2f(length(axis * mat2x2f(pen_from_px.xy, pen_from_px.zw)), length(across * mat2x2f(pen_from_px.xy, pen_from_px.zw)));
-        in_box = corner * (half + pixel);
+        in_box = corner * (half + pixel + select(0.0, glass::SHADOW_REACH, kind == stroke::KIND_GLASS));
         at = (item.shape.xy + item.shape.zw) / 2.0 + axis * in_box.x + across * in_box.y;
         uv = 0.5 + in_box / (2.0 * half);
         out.outline = vec4f(half, item.size, item.border);
@@ -133,6 +137,9 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let from_start = at - item.gradient.xy;
     let is_radial = (item.flags & stroke::RADIAL_GRADIENT) != 0u;
     out.ramps = vec4f(uv, select(vec2f(dot(from_start, item.gradient.zw), 0.0), from_start * item.gradient.z, is_radial));
+#ifdef GLASS
+    out.waves = item.gradient;
+#endif
 #ifdef CUSTOM
     out.params = setting.params;
     out.material = item.material_and_rank & 0xffffu;
@@ -258,6 +265,13 @@ fn fragment(in: Varyings) -> shade::Output {
         let inner = box_coverage(in.places.xy, in.outline.xy - in.outline.w, max(in.outline.z - in.outline.w, 0.0), slopes);
         fragment.color = mix(stroke::premultiplied(in.colors.z), fragment.color, saturate(inner / max(coverage, 1e-6)));
     }
+#ifdef GLASS
+    if kind == stroke::KIND_GLASS {
+        let pane = glass::Pane(in.outline.xy, in.outline.z, in.outline.w, in.packed.y, in.colors.xyz, in.packed.z, in.waves);
+        let axes = inverse(vec4f(place_slopes[0].xy, place_slopes[1].xy));
+        fragment.color = glass::glazed(pane, in.places.xy, in.position.xy, mat2x2f(axes.xy, axes.zw));
+    }
+#endif
     let clip_pixel = max(abs(place_slopes[0].zw) + abs(place_slopes[1].zw), vec2f(1e-6));
     let unclipped = saturate(saturate((in.clip.zw - in.places.zw) / clip_pixel + 0.5) - saturate((in.clip.xy - in.places.zw) / clip_pixel + 0.5));
 

@@ -1,13 +1,13 @@
-//! Paints glyphs at the size at which they show, and keeps them in the atlas with all other images.
+//! Paints glyphs at the size at which they show, and the moulds of glass, and keeps them in the atlas while they are used.
 
 use glam::{Vec2, vec2};
 use overlight_scene::{
-    Revision,
+    Region, Revision,
     canvas::{GlyphPainter, ShapedText},
 };
 use rustc_hash::FxHashMap;
 
-use super::records::COLORED_GLYPH;
+use super::records::{COLORED_GLYPH, NO_PICTURE};
 use crate::{
     atlas::{Atlas, Source},
     gpu::Context,
@@ -70,6 +70,21 @@ impl Glyphs {
                 self.generation += 1;
             }
         }
+    }
+
+    /// The picture of an image's [`Region::mould`].
+    pub fn mould(&mut self, context: &mut Context, atlas: &mut Atlas, image: &Region) -> u32 {
+        let painted = self.painted.entry((image.revision(), 0, 0)).or_insert_with(|| {
+            self.issued += 1;
+            let source = Source::Own(self.issued);
+            Painted {
+                placed: Some((Vec2::ZERO, atlas.admit(context, source, &image.mould()).index)),
+                source,
+                last_used: 0,
+            }
+        });
+        painted.last_used = self.draws;
+        painted.placed.map_or(NO_PICTURE, |(_, picture)| picture)
     }
 
     /// Appends three words for each glyph that shows: its offset in texels, and its picture.

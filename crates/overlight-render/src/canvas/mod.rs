@@ -2,12 +2,13 @@
 
 mod glyphs;
 mod records;
+mod selection;
 mod strokes;
 
 use glam::Vec3;
 use overlight_scene::{
     Revision,
-    canvas::{Canvas, Setting, ShownIf, Surface},
+    canvas::{Canvas, Geometry, Setting, ShownIf, Surface},
 };
 use rustc_hash::FxHashMap;
 
@@ -32,6 +33,7 @@ pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
 struct Inputs {
     canvas: Revision,
     generations: [u64; 3],
+    images: Revision,
     materials: Revision,
     /// What decides the size of glyphs and the order in the world.
     view: [f32; 9],
@@ -51,6 +53,8 @@ pub struct CanvasRuns {
     pub in_order: Vec<Run>,
     /// The blended ones in the world, from back to front, each with the key by which it sorts among the sprites.
     pub sorted: Vec<(u32, Run)>,
+    /// The first of `in_order` that has glass, which it starts with.
+    pub first_glass: Option<usize>,
 }
 
 impl CanvasRuns {
@@ -107,6 +111,7 @@ impl CanvasCache {
             canvas: canvas.revision(),
             generations: [encoder.atlas.generation, encoder.materials.generation, glyphs.generation],
             materials: encoder.scene.materials_revision(),
+            images: encoder.scene.images_revision(),
             is_deep: view.is_deep,
             view: [
                 a,
@@ -144,7 +149,16 @@ impl CanvasCache {
                 indices: start..lists.indices.len() as u32,
             }
         };
-        in_order.iter().for_each(|queued| write(queued).append_to(&mut runs.in_order));
+        let is_glass =
+            |queued: &Queued| matches!(canvas.strokes()[queued.stroke as usize].geometry, Geometry::Glass { .. });
+        let (plain, glazed) = in_order.split_at(in_order.iter().position(is_glass).unwrap_or(in_order.len()));
+        let [plain, glazed] = [plain, glazed].map(|part| {
+            let mut runs = Vec::new();
+            part.iter().for_each(|queued| write(queued).append_to(&mut runs));
+            runs
+        });
+        runs.first_glass = (!glazed.is_empty()).then_some(plain.len());
+        runs.in_order = [plain, glazed].concat();
         for queued in &sorted {
             let run = write(queued);
             if !runs.sorted.last_mut().is_some_and(|(key, last)| *key == queued.key && last.absorb(&run))

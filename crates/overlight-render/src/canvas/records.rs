@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 use overlight_scene::{
     Color, Rect,
-    canvas::{Gradient, Paint, Setting, ShownIf, Surface, VertexFormat},
+    canvas::{Glass, Gradient, Paint, Setting, ShownIf, Surface, VertexFormat},
 };
 
 use crate::art::Zone;
@@ -75,6 +75,7 @@ pub enum StrokeKind {
     Triangles,
     Segments,
     Points,
+    Glass,
 }
 
 /// The bits of `Stroke::flags`, above three for the kind.
@@ -92,6 +93,20 @@ pub const NO_PICTURE: u32 = u32::MAX;
 pub const COLORED_GLYPH: u32 = 1 << 31;
 
 impl StrokeRecord {
+    /// Makes a box the `Pane` of `glass.wgsl`.
+    pub fn glaze(&mut self, rect: Rect, glass: &Glass) {
+        let bytes = |shares: [f32; 4]| u32::from_le_bytes(shares.map(|share| (share * 255.0 + 0.5) as u8));
+        let [tint, glow, fade] = [glass.tint, glass.glow, Color::WHITE.faded(glass.opacity)]
+            .map(|color| u32::from_le_bytes(color.to_array()));
+        self.colors = [tint, glow, bytes([glass.frost, glass.gloss, glass.rim, glass.shadow]), fade];
+        self.detail = [bytes([glass.hover, glass.press, 0.0, 0.0]), 0];
+        self.border = glass.bevel.max(0.0).min(rect.size().min_element() / 2.0);
+        let (at, age) = glass.ripple.filter(|(at, age)| (*at + *age).is_finite()).unwrap_or((rect.center(), 0.0));
+        let (at, refraction) = (at - rect.center(), glass.refraction * self.border / glass.bevel);
+        let refraction = if refraction.is_finite() { refraction } else { 0.0 };
+        self.gradient = [at.x, at.y, (age / Glass::RIPPLE_SECONDS).clamp(0.0, 1.0), refraction];
+    }
+
     pub fn painted(paint: &Paint, tint: Color, setting: u32) -> Self {
         let (end, flags, gradient) = match paint.gradient {
             None => (paint.color, 0, [0.0; 4]),

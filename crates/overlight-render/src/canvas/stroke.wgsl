@@ -40,6 +40,7 @@ const KIND_GLYPHS: u32 = 2u;
 const KIND_TRIANGLES: u32 = 3u;
 const KIND_SEGMENTS: u32 = 4u;
 const KIND_POINTS: u32 = 5u;
+const KIND_GLASS: u32 = 6u;
 const LINEAR_GRADIENT: u32 = 8u;
 const RADIAL_GRADIENT: u32 = 16u;
 const ADDITIVE: u32 = 32u;

@@ -4,7 +4,7 @@
 //! with four corners, and a triangle's vertex has one with one. Since the vertex format is data and not state, every
 //! kind of stroke goes through one pipeline.
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 use overlight_scene::{
     Blend, Opacity,
     canvas::{Canvas, Geometry, Primitive, Setting, Stroke, Surface},
@@ -13,6 +13,7 @@ use overlight_scene::{
 use super::{
     glyphs::{Glyphs, Raster},
     records::{self, StrokeKind, StrokeRecord, flags},
+    selection,
 };
 use crate::{
     art::{Encoder, Kind, Mix, Program},
@@ -72,6 +73,13 @@ impl Lists {
         stroke: &Stroke,
         rank: u32,
     ) {
+        if let Geometry::Selection { rect, look } = stroke.geometry {
+            let Setting { surface, transform, .. } = canvas.settings()[stroke.setting as usize];
+            let is_square = surface == Surface::Screen && (transform.x_axis.y, transform.y_axis.x) == (0.0, 0.0);
+            let px_from_pen = is_square.then(|| Affine2::from_scale(Vec2::splat(view.record.scale_factor)) * transform);
+            let boxes = selection::boxes_of(stroke.setting, rect, look, px_from_pen);
+            return boxes.iter().for_each(|part| self.push(encoder, glyphs, view, canvas, part, rank));
+        }
         let finish = encoder.materials.finish(stroke.paint.material);
         let mut record = StrokeRecord::painted(&stroke.paint, finish.color, stroke.setting);
         let flag = |is_set: bool, bit: u32| if is_set { bit } else { 0 };
@@ -80,7 +88,12 @@ impl Lists {
             | flag(finish.technique.blend == Blend::Solid, flags::OPAQUE)
             | flag(finish.technique.lit && stroke.paint.material.is_some(), flags::LIT);
         if let Some(image) = stroke.image(encoder.scene) {
-            record.picture = encoder.atlas.picture(encoder.context, encoder.scene, image.into()).index;
+            record.picture = match stroke.geometry {
+                Geometry::Glass { .. } => {
+                    glyphs.mould(encoder.context, encoder.atlas, encoder.scene.image_or_checkerboard(image))
+                }
+                _ => encoder.atlas.picture(encoder.context, encoder.scene, image.into()).index,
+            };
         }
         let points = |[a, b]: [Vec2; 2]| [a.x, a.y, b.x, b.y];
 
@@ -91,6 +104,13 @@ impl Lists {
                 record.detail = bytemuck::cast(slices);
                 self.quads([0].into_iter());
                 StrokeKind::Box
+            }
+            Geometry::Glass { rect, radius, ref look } if !rect.is_empty() && rect.size().is_finite() => {
+                (record.shape, record.size) =
+                    (points([rect.min, rect.max]), radius.max(0.0).min(rect.size().min_element() / 2.0));
+                record.glaze(rect, look);
+                self.quads([0].into_iter());
+                StrokeKind::Glass
             }
             Geometry::Line { ends, width } if width > 0.0 && (ends[1] - ends[0] + width).is_finite() => {
                 (record.shape, record.size) = (points(ends), width / 2.0);

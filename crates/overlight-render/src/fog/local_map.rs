@@ -69,7 +69,7 @@ impl LocalMapCache {
     ) {
         let (camera, size) = (shot.camera, shot.view.size);
         let factor = (LARGEST_SIDE / size.max_element()).clamp(1, 4);
-        let scenery = self.scenery.picture(&mut resources.context, size * factor);
+        let scenery = self.scenery.picture(&mut resources.context, size * factor, shot.format);
         let is_recent = |&(ref drawn, _, at): &(Camera, u64, f64)| {
             drawn == camera && at < scene.time() && scene.time() < at + f64::from(map.refresh_seconds)
         };

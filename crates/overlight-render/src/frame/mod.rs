@@ -1,6 +1,7 @@
 //! One frame's passes, and what they all draw with.
 
 mod maps;
+mod names;
 mod picture;
 
 use glam::UVec2;
@@ -20,6 +21,7 @@ use crate::{
         Geometry::{self, Level, Models, Particles, Screen, Sprites, Strokes, Water},
         Key, Pipelines, Recorder, Step,
     },
+    post::Blur,
     present,
     silhouette::Marks,
     sprites::Batches,
@@ -34,6 +36,7 @@ pub struct Attachments {
     marks: Marks,
     /// A copy of the picture, for surfaces that read it.
     behind: (Attachment, Bindings),
+    pub blur: Option<Blur>,
 }
 
 impl Attachments {

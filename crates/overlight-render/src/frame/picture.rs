@@ -5,6 +5,7 @@ use crate::{
     Target,
     art::{Mix, Run},
     call::{Call, back_to_front},
+    canvas::CanvasRuns,
     fog::FogLook,
     gpu::Pass,
     model::{Draw, ModelDraws},
@@ -204,15 +205,23 @@ impl Frame<'_> {
     }
 
     /// What is drawn on the screen goes over the finished picture.
-    pub fn screen(mut self, picture: Picture, runs: &[Run], particles: &[ParticleDraw]) {
+    pub fn screen(mut self, picture: Picture, canvas: &CanvasRuns, particles: &[ParticleDraw]) {
         self.picture = picture;
-        let (plain, readers) = runs.split_at(runs.iter().position(|run| self.reads_picture(run)).unwrap_or(runs.len()));
+        let runs = &canvas.in_order;
+        let first_reader =
+            runs.iter().position(|run| self.reads_picture(run)).into_iter().chain(canvas.first_glass).min();
+        let (plain, readers) = runs.split_at(first_reader.unwrap_or(runs.len()));
         let particles: Vec<_> = particles.iter().map(|draw| Call::Particles(draw.clone(), self.filter)).collect();
         let mut pass =
             self.draw_on_screen(plain, self.background.is_some() || readers.is_empty() && !particles.is_empty());
         if !readers.is_empty() {
             pass.into_iter().for_each(|pass| pass.end(&mut self.context.stats));
             self.keep_picture();
+            if let Some(mut blur) = self.attachments.blur.take() {
+                let behind = self.attachments.behind(self.context, self.size);
+                blur.draw(&mut self.recorder(), &behind);
+                (self.attachments.blur, self.features.glass) = (Some(blur), true);
+            }
             pass = self.draw_on_screen(readers, true);
         }
         if let Some(mut pass) = pass {

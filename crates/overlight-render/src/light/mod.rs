@@ -83,8 +83,8 @@ pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
         (all, &[Slot::Uniform, color, Slot::Uniform, color, color, color]),
         // The decals.
         (fragment, &[color, Slot::Storage, Slot::Storage]),
-        // The picture so far.
-        (fragment, &[color]),
+        // The picture so far, sharp and blurred.
+        (fragment, &[color, color]),
     ];
     let slots: Vec<_> =
         parts.into_iter().flat_map(|(stages, slots)| slots.iter().map(move |&slot| (stages, slot))).collect();
@@ -97,7 +97,7 @@ pub struct OtherBindings {
     pub cuts: Option<Binding>,
     pub fog: Option<[Binding; 2]>,
     pub ground: [Option<Binding>; 7],
-    pub behind: Option<Binding>,
+    pub behind: [Option<Binding>; 2],
     /// The water's mask needs a group of its own.
     pub water_mask: Option<GroundMap>,
 }
@@ -262,9 +262,9 @@ impl LightCache {
         let lamps = self.lamps.as_mut().map(|maps| maps.view(context));
 
         let (buffer, texture) = (&Binding::Buffer(context.blank_buffer()), &Binding::from(&no_bounce));
-        let given =
-            [cuts].into_iter().chain(fog.map_or([None, None], |fog| fog.map(Some))).chain(ground).chain([behind]);
-        let stand_ins = [buffer, buffer, texture, buffer, texture, texture, texture, texture, buffer, buffer, texture];
+        let given = [cuts].into_iter().chain(fog.map_or([None, None], |fog| fog.map(Some))).chain(ground).chain(behind);
+        let stand_ins =
+            [buffer, buffer, texture, buffer, texture, texture, texture, texture, buffer, buffer, texture, texture];
         let others = &given
             .zip(stand_ins)
             .map(|(given, stand_in)| given.unwrap_or_else(|| stand_in.clone()))

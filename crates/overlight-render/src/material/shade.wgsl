@@ -11,6 +11,7 @@
 #import overlight::fog
 #import overlight::ground
 #import overlight::decal
+#import overlight::name as names
 
 struct Traits {
     position: vec4f,
@@ -36,6 +37,8 @@ struct Traits {
     grounding: u32,
     // Premultiplied, and laid over it once it is lit.
     sheen: vec4f,
+    // See `name.wgsl`.
+    name: u32,
 }
 
 // Neither decals nor mist reach it.
@@ -52,7 +55,11 @@ const FOG_DISSOLVES: u32 = 2u;
 const FOG_HIDES: u32 = 3u;
 
 struct Output {
+#ifdef PICKS
+    @location(0) color: vec4u,
+#else
     @location(0) color: vec4f,
+#endif
 #ifdef WRITES_MARK
     @location(1) mark: vec4u,
 #endif
@@ -105,7 +112,11 @@ struct Opened {
 
 fn opened_by_cut(traits: Traits) -> Opened {
     let cut = traits.cut;
+#ifdef NAMES
+    let has_lines = 0.0;
+#else
     let has_lines = cutaway::cuts.outline.a * f32(!cut.is_over_subject);
+#endif
 #ifdef STEP_CAPS
     return Opened(cut.within - cut.share, 0.0, false);
 #else ifdef STEP_BACKING
@@ -182,10 +193,37 @@ fn in_bed(color: vec4f, receiver: light::Receiver) -> vec4f {
 #endif
 }
 
+// Its name where it shows, and none where the fog has taken its place.
+fn shown_name(surface: Surface, traits: Traits) -> u32 {
+    var is_there = !traits.is_additive;
+    let alpha = surface.color.a * traits.tint.a;
+#ifdef BLENDED
+    is_there &= alpha >= PRESENT && !is_painted_shadow(surface.color + vec4f(surface.glow * surface.color.a, 0.0));
+#else ifdef MIX_CUTOUT
+    is_there &= alpha >= 0.5;
+#endif
+#ifdef CUT
+    is_there &= opened_by_cut(traits).kept >= 0.5;
+#endif
+    var is_fogged = false;
+#ifdef FOGS
+    is_fogged = traits.in_fog != FOG_SPARES && fog::unexplored_share(fog::state_of(traits.fog_ground, traits.fog_outward)) > 0.5;
+    is_there &= !is_fogged || traits.in_fog == FOG_COVERS;
+#endif
+    if !is_there {
+        discard;
+    }
+    return select(traits.name, names::withheld(traits.name), is_fogged);
+}
+
 fn shade(surface: Surface, given: Traits) -> Output {
     var out: Output;
     var traits = given;
-#ifdef STEP_WATER_MASK
+#ifdef PICKS
+    out.color = vec4u(bitcast<vec3u>(traits.receiver.position), shown_name(surface, traits));
+#else ifdef NAMES
+    out.color = vec4f(f32(shown_name(surface, traits) != names::withheld(traits.name)));
+#else ifdef STEP_WATER_MASK
     // The tint's red is the number of its water. Art with none covers the water of the layers below.
     let shown = surface.color.a * select(traits.tint.a, 2.0, traits.tint.r > 0.0);
     if shown < 0.5 || traits.is_additive || is_painted_shadow(surface.color) { discard; }

@@ -333,6 +333,12 @@ impl Draws {
         self.blended.push((key, draw));
     }
 
+    /// Those that hide what is behind them.
+    pub fn bodies(&self) -> Vec<Draw> {
+        let blended = self.blended.iter().map(|(_, draw)| draw).filter(|draw| draw.mix == Mix::Over);
+        self.actors.iter().chain(&self.solids).chain(blended).cloned().collect()
+    }
+
     pub fn has_marks(&self) -> bool {
         !self.actors.is_empty() || !self.soft_actors.is_empty()
     }

@@ -64,6 +64,8 @@ struct Point {
     // For voxels: where in its patch it is, the patch's size, and its bits.
     in_patch: vec2f,
     patch_bits: u32,
+    // From its position to a point that is just inside its patch.
+    inwards: vec3f,
 }
 
 fn rows_of(instance: u32) -> mat3x4f {

@@ -16,7 +16,7 @@ struct MeshVertex {
 }
 
 fn point_of(vertex: MeshVertex, entry: Entry) -> Point {
-    var point = Point(vertex.position, vertex.normal, vertex.uv, vertex.color, entry.item, false, vec2f(), 0u);
+    var point = Point(vertex.position, vertex.normal, vertex.uv, vertex.color, entry.item, false, vec2f(), 0u, vec3f());
 #ifdef SKINNED
     let own = vertex.moved_by + instances[entry.instance].first_joint;
     var skin = joints[own.x] * vertex.weights.x;

@@ -16,11 +16,12 @@ pub use self::records::{CoatRecord, InstanceRecord};
 pub use self::{
     draws::{Draw, Draws, Make},
     records::{Entry, Rows, VERTEX_LAYOUT, rows_of},
+    residents::Resident,
     stock::Stock,
 };
 use self::{
     draws::{Lister, Lists, Looker},
-    residents::{Resident, Residents},
+    residents::Residents,
 };
 use crate::{
     RenderError,
@@ -28,6 +29,7 @@ use crate::{
     cutaway::Cuts,
     gpu::{self, Bindings, Context, GpuArray, Slot},
     light::{LampMaps, LightCache, MappedLamp},
+    pick::Wanted,
     view::View,
     water::WaterInView,
 };
@@ -47,6 +49,10 @@ pub struct ModelDraws {
     /// For each light whose map is out of date, its index and what each face of its cube shows.
     pub lamps: Vec<(usize, [Vec<Draw>; 6])>,
     pub has_patterns: bool,
+    /// What may show in the pixels that are picked, and those models by their slots.
+    pub picked: (Draws, Vec<(u32, Resident)>),
+    /// For each colour.
+    pub outlined: Vec<Draws>,
 }
 
 pub struct ModelCache {
@@ -78,7 +84,7 @@ impl ModelCache {
         &mut self,
         encoder: &mut Encoder<'_>,
         stock: &mut Stock,
-        (view, cuts): (&View, &Cuts),
+        (view, cuts, wanted): (&View, &Cuts, &Wanted),
         light: &mut LightCache,
         water: Option<&WaterInView>,
     ) -> ModelDraws {
@@ -97,6 +103,20 @@ impl ModelCache {
         draws.has_patterns =
             draws.picture.has_marks() && lister.residents.instances.iter().any(|it| it.mark[1] >> 29 != 0);
 
+        let shown = |lister: &Lister<'_, '_>, is_wanted: &dyn Fn(&Resident) -> bool| {
+            let residents = order.iter().filter_map(|&slot| Some((slot, lister.residents.slots[slot as usize]?)));
+            residents.filter(|(_, resident)| is_wanted(resident)).collect::<Vec<_>>()
+        };
+        let slots_of = |residents: &[(u32, Resident)]| residents.iter().map(|it| it.0).collect::<Vec<_>>();
+        if let Some(narrow) = &wanted.frustum {
+            let near = shown(&lister, &|resident| narrow.meets(resident.bounds));
+            draws.picked =
+                (lister.list(&slots_of(&near), &Looker { sees: &|bounds| narrow.meets(bounds), ..looker }), near);
+        }
+        for (_, roots) in &wanted.outlined {
+            let slots = slots_of(&shown(&lister, &|resident| roots.binary_search(&resident.root).is_ok()));
+            draws.outlined.push(lister.list(&slots, &looker));
+        }
         if let Some(&WaterInView { plane, highest, mirrors, .. }) = water {
             let is_under = |bounds: Bounds| bounds.min.z <= highest && frustum.meets(bounds);
             draws.bed = lister.list(&order, &Looker { sees: &is_under, camera: None, ..looker }).solids;

@@ -1,6 +1,6 @@
 // Draws meshes and voxels. As with art, every technique is a surface function that this calls.
 
-#import overlight::view::{view, transform, pixel_of, clip_of, clip_at, way_to_eye, STEPS}
+#import overlight::view::{view, position_in_view, transform, pixel_of, clip_of, clip_at, way_to_eye, STEPS}
 #import overlight::atlas::{pictures, window_of, filtered, is_inside, footprint_in, plane_of, HAS_RELIEF, HAS_GLOW}
 #import overlight::ground_map::depth_of_height
 #import overlight::light::{lighting, lying_at}
@@ -11,6 +11,7 @@
 #import overlight::mesh
 #import overlight::voxel
 #import overlight::surface::{Fragment, Corner}
+#import overlight::name as names
 #import overlight::shade
 #import overlight::technique
 
@@ -47,6 +48,10 @@ struct Varyings {
 #ifdef COMPARES_SAMPLES
     // Clip space's z and w. At the pixel's middle, which may be off a steep face, they can be far out.
     @location(11) @interpolate(perspective, centroid) depth: vec2f,
+#endif
+#ifdef NAMES
+    @location(12) @interpolate(flat) name: u32,
+    @location(13) inwards: vec3f,
 #endif
 #endif
 }
@@ -155,6 +160,15 @@ fn vertex(
 #ifdef NEEDS_UV
     out.uv = point.uv;
 #endif
+#ifdef NAMES
+#ifdef STEP_CAPS
+    let kind = names::CAP;
+#else
+    let kind = names::MODEL;
+#endif
+    out.inwards = point.inwards;
+    out.name = names::name_of(kind, slot, select(0u, 63u, (flags & instance::REVEALS) != 0u), instance::instances[slot].mark);
+#endif
 #ifdef NEEDS_OWN_MARK
     out.mark = instance::instances[slot].mark;
 #endif
@@ -174,6 +188,7 @@ const STOREY_IN_CELLS: f32 = 8.0;
 
 @fragment
 fn fragment(in: Varyings) -> shade::Output {
+    let in_view = position_in_view(in.position);
     let flags = in.packed.x;
     var normal = in.normal;
 #ifndef VOXELS
@@ -248,13 +263,13 @@ fn fragment(in: Varyings) -> shade::Output {
 #ifdef CUSTOM
     fragment.world = in.world + vec3f(view.origin, 0.0);
     fragment.params = in.params;
-    fragment.pixel = in.position.xy + view.tile_px;
+    fragment.pixel = in_view.xy + view.tile_px;
     fragment.time = view.time;
     fragment.material = in.packed.w;
     fragment.attributes = array(vec4f(normal, 0.0), in.color);
 #endif
 
-    traits.position = in.position;
+    traits.position = in_view;
 #ifdef COMPARES_SAMPLES
     traits.position.z = in.depth.x / in.depth.y;
 #endif
@@ -274,12 +289,17 @@ fn fragment(in: Varyings) -> shade::Output {
 #ifdef STEP_CREASES
     // Those of the far side would double the lines.
     if dot(normal, normalize(way_to_eye(in.world))) < -0.25 { discard; }
-    traits.cut = cutaway::cut_at(in.position.xy, in.world, normalize(way_to_eye(in.world)), false);
+    traits.cut = cutaway::cut_at(in_view.xy, in.world, normalize(way_to_eye(in.world)), false);
 #else ifdef CUT
-    traits.cut = cutaway::cut_at(in.position.xy, in.world, plane * sign(dot(plane, way_to_eye(in.world))), false);
+    traits.cut = cutaway::cut_at(in_view.xy, in.world, plane * sign(dot(plane, way_to_eye(in.world))), false);
 #endif
 #ifdef STEP_BOUNCE_SOURCE
     if normal.z < 0.3 || abs(in.world.z - view.focus_height) > STOREY_IN_CELLS * lighting.bounce_cell { discard; }
+#endif
+#ifdef NAMES
+    traits.name = in.name;
+    // So that it tells which voxel it is on.
+    traits.receiver.position += in.inwards;
 #endif
     return shade::shade(technique::surface(fragment), traits);
 }

@@ -32,6 +32,7 @@ pub struct Resident {
     pub transform: glam::Affine3A,
     pub bounds: Bounds,
     pub root: Carrier,
+    pub is_actor: bool,
     pub is_cuttable: bool,
     pub casts_shadow: bool,
     /// Of its mesh or voxels.
@@ -152,6 +153,7 @@ impl Residents {
             transform: placing.transform,
             bounds: placing.bounds,
             root: placing.root,
+            is_actor: placing.is_actor,
             is_cuttable: model.cuttable && !placing.is_actor,
             casts_shadow: model.casts_shadow,
             shape,

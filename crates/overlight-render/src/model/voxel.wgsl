@@ -39,7 +39,10 @@ fn point_of(vertex: u32, entry: Entry) -> Point {
 #else
     point.is_left_out |= !is_front;
 #endif
-    point.position += normalize(vec4f(along * outwards, 0.0) * rows) * OVERLAP_PX * abs(units_per_pixel(point.position));
+    let overlap = OVERLAP_PX * abs(units_per_pixel(point.position));
+    let grown = normalize(vec4f(along * outwards, 0.0) * rows) * overlap;
+    point.inwards = normalize(vec4f(along * (0.5 - corner), 0.0) * rows) * 0.1 * overlap - grown;
+    point.position += grown;
 #endif
     // Images stand upright and read from left to right on each side.
     point.uv = point.in_patch * vec2f(select(1.0, -1.0, side == 0u || side == 3u), select(1.0, -1.0, side < 4u));

@@ -184,7 +184,7 @@ impl ParticleCache {
                 picture
             });
         }
-        for (seed, image) in (0..).zip(mirror_images(scene, art.secrets)) {
+        for (seed, (_, image)) in (0..).zip(mirror_images(scene, art.secrets)) {
             let Some(portrait) = portraits.iter().find(|portrait| portrait.subject == image.0.subject) else {
                 continue;
             };

@@ -4,6 +4,7 @@
 #import overlight::atlas::smooth_sampler
 #import overlight::noise::{hash, perlin}
 #import overlight::surface::surface_of
+#import overlight::name as names
 #import overlight::shade
 
 struct Sheet {
@@ -94,5 +95,10 @@ fn fragment(in: Varyings) -> shade::Output {
     traits.tint = unpack4x8unorm(sheet.tint);
     traits.fog_ground = in.ground;
     traits.in_fog = sheet.in_fog;
+#ifdef NAMES
+    traits.is_additive = sheet.kind != MIRROR_IMAGE;
+    traits.receiver.position = sheet.anchor;
+    traits.name = names::name_of(names::MIRROR, sheet.seed, 0u, vec2u());
+#endif
     return shade::shade(surface_of(color), traits);
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2, Vec2, Vec3};
-use overlight_scene::{Bounds, Carrier, Framing, Mirror, Rect, Scene, particles::Plane};
+use overlight_scene::{Carrier, Framing, Mirror, MirrorId, Scene, particles::Plane};
 
 use super::streams::Running;
 use crate::{
@@ -50,11 +50,14 @@ pub struct Portrait {
 }
 
 /// The mirror images that show, each with where it stands.
-pub fn mirror_images<'a>(scene: &'a Scene, secrets: &'a Secrets) -> impl Iterator<Item = (&'a Mirror, Vec3)> {
-    scene.mirrors().filter_map(|(_, mirror)| {
+pub fn mirror_images<'a>(
+    scene: &'a Scene,
+    secrets: &'a Secrets,
+) -> impl Iterator<Item = (MirrorId, (&'a Mirror, Vec3))> {
+    scene.mirrors().filter_map(|(id, mirror)| {
         let foot = scene.root_of(mirror.subject).and(scene.locate(mirror.subject))? + mirror.offset;
         (foot.is_finite() && !secrets.hide(scene, mirror.subject) && !secrets.hide_point(foot))
-            .then_some((mirror, foot))
+            .then_some((id, (mirror, foot)))
     })
 }
 
@@ -62,22 +65,8 @@ pub fn mirror_images<'a>(scene: &'a Scene, secrets: &'a Secrets) -> impl Iterato
 pub fn pixels_around(scene: &Scene, framing: &Framing, subject: Carrier) -> Option<(IVec2, UVec2)> {
     const STEP: f32 = 32.0;
     const MOST_PX: f32 = 2048.0;
-    let root = scene.root_of(subject)?;
-    let models = scene
-        .models()
-        .iter()
-        .filter_map(|(id, model)| scene.placing_of(id).filter(|_| model.rides.is_some() || root == id.into()));
-    let boxes = models.filter(|placing| placing.root == root).flat_map(|placing| Bounds::corners(placing.bounds));
-    let mut pixels = Rect::around(boxes.map(|corner| framing.to_screen(corner)));
-    if let Carrier::Sprite(id) = root {
-        let (sprite, margin) = (&scene[id], scene[id].material.map_or(0.0, |material| scene[material].margin));
-        let scale = framing.zoom * framing.viewpoint.magnification(sprite.position);
-        for art in sprite.art(scene, framing.projection) {
-            let area = Rect::at(Vec2::ZERO, scene.size_of(art.look)).grown(margin).transformed(art.picture_from_texel);
-            pixels = pixels
-                .union(Rect { min: area.min * scale, max: area.max * scale }.moved(framing.to_screen(sprite.position)));
-        }
-    }
+    // Its frames differ in size, and it sways and wades.
+    let pixels = scene.pixels_of(framing, [subject]).grown(2.0 * framing.zoom.min(8.0));
     let size = (((pixels.size() + 4.0) / STEP).ceil() * STEP).min(Vec2::splat(MOST_PX));
     (!pixels.is_empty() && pixels.center().abs().max_element() < 1e6)
         .then(|| ((pixels.center() - size / 2.0).round().as_ivec2(), size.as_uvec2()))

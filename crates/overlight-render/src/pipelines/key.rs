@@ -64,6 +64,19 @@ pub enum Step {
     Creases,
     Presence,
     Veil,
+    /// What is where, in place of its colour.
+    Names(Naming),
+}
+
+/// The steps of picking, which are named for those of the picture that they follow, and that of outlines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Naming {
+    Paint,
+    Cover,
+    Surfaces,
+    Caps,
+    Actors,
+    Mask,
 }
 
 impl Step {
@@ -71,6 +84,8 @@ impl Step {
         match (self, geometry) {
             (Self::SunCasters, _) => "sun casters",
             (Self::LampCasters, _) => "lamp casters",
+            (Self::Names(Naming::Mask), _) => "outlined",
+            (Self::Names(_), _) => "pick",
             (Self::Backing | Self::Caps | Self::Creases, _) => "cutaway",
             (Self::BounceSource, _) => "bounce source",
             (Self::WaterMask, _) => "water mask",
@@ -105,6 +120,10 @@ impl Step {
         matches!(self, Self::Bed | Self::Reflection)
     }
 
+    fn names(self) -> bool {
+        matches!(self, Self::Names(_))
+    }
+
     fn casts(self) -> bool {
         matches!(self, Self::SunCasters | Self::LampCasters)
     }
@@ -129,6 +148,8 @@ pub struct Features {
     pub ground: GroundFeatures,
     pub orbits: bool,
     pub is_deep: bool,
+    /// The picture has been blurred for the glass on the screen.
+    pub glass: bool,
 }
 
 impl Features {
@@ -151,7 +172,7 @@ pub struct Key {
 impl Key {
     /// Without the features that make no difference to its step.
     pub(super) fn reduced(self) -> Self {
-        let Features { light, marks, patterns, actors_cover, veil, cutaway, fog, ground, orbits, is_deep } =
+        let Features { light, marks, patterns, actors_cover, veil, cutaway, fog, ground, orbits, is_deep, glass } =
             self.features;
         let shows_world = !self.step.draws_map() && !self.geometry.is_on_screen();
         let marks = marks && self.shows_marks();
@@ -182,7 +203,10 @@ impl Key {
             marks,
             patterns: patterns && marks,
             actors_cover: actors_cover && marks,
-            veil: veil && !matches!(self.step, Step::Paint | Step::Backing) && shows_world && !self.step.is_for_water(),
+            veil: veil
+                && !matches!(self.step, Step::Paint | Step::Backing | Step::Names(_))
+                && shows_world
+                && !self.step.is_for_water(),
             cutaway: cutaway
                 && shows_world
                 && matches!(self.geometry, Geometry::Level | Geometry::Sprites)
@@ -190,6 +214,7 @@ impl Key {
                 && !self.step.is_for_water(),
             orbits: orbits && shows_world && !matches!(self.geometry, Geometry::Models(_)),
             is_deep: is_deep && shows_world,
+            glass: glass && self.geometry == Geometry::Screen,
             fog: fog.filter(|_| {
                 shows_world && !matches!(self.step, Step::SoftMarks | Step::NearestMarks | Step::NextMarks)
             }),
@@ -240,7 +265,7 @@ impl Key {
 
     pub(super) fn primitive(self) -> wgpu::PrimitiveState {
         let Geometry::Models(make) = self.geometry else { return Default::default() };
-        let hidden = if self.step == Step::Caps { wgpu::Face::Front } else { wgpu::Face::Back };
+        let hidden = if self.is_of_caps() { wgpu::Face::Front } else { wgpu::Face::Back };
         wgpu::PrimitiveState {
             topology: if self.step == Step::Creases { wgpu::PrimitiveTopology::LineList } else { Default::default() },
             // The world is left-handed.
@@ -252,6 +277,10 @@ impl Key {
             cull_mode: (!make.is_double_sided && !self.step.draws_map()).then_some(hidden),
             ..Default::default()
         }
+    }
+
+    fn is_of_caps(self) -> bool {
+        matches!(self.step, Step::Caps | Step::Names(Naming::Caps))
     }
 
     fn shows_marks(self) -> bool {
@@ -274,7 +303,8 @@ impl Key {
             | Step::SoftMarks
             | Step::NearestMarks
             | Step::NextMarks
-            | Step::Presence => false,
+            | Step::Presence
+            | Step::Names(_) => false,
         }
     }
 
@@ -313,7 +343,11 @@ impl Key {
             (step.casts(), "CASTS"),
             (step == Step::LampCasters, "STEP_LAMP_CASTERS"),
             (step == Step::Backing, "STEP_BACKING"),
-            (step == Step::Caps, "STEP_CAPS"),
+            (self.is_of_caps(), "STEP_CAPS"),
+            (step.names(), "NAMES"),
+            (step.names() && step != Step::Names(Naming::Mask), "PICKS"),
+            (step == Step::Names(Naming::Actors), "NAMES_ACTORS"),
+            (features.glass, "GLASS"),
             (step == Step::Creases, "STEP_CREASES"),
             (program.filter == Filter::Nearest, "FILTER_NEAREST"),
             (program.filter == Filter::Linear, "FILTER_LINEAR"),
@@ -361,12 +395,17 @@ impl Key {
             color: BlendComponent { src_factor, dst_factor, ..BlendComponent::OVER },
             alpha: BlendComponent::OVER,
         };
+        let constant = BlendComponent { src_factor: BlendFactor::Constant, ..BlendComponent::REPLACE };
         let blend = match self.mix {
+            _ if self.step.names() => {
+                (self.step == Step::Names(Naming::Mask)).then_some(BlendState { color: constant, alpha: constant })
+            }
             Mix::Multiply => Some(color(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha)),
             Mix::Screen => Some(color(BlendFactor::One, BlendFactor::OneMinusSrc)),
             mix => (mix == Mix::Over || self.step == Step::Cover).then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
         };
-        let write_mask = if self.writes_color() { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
+        let writes = self.writes_color() || self.step.names() && self.step != Step::Names(Naming::Cover);
+        let write_mask = if writes { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
         let picture = (!self.step.casts()).then_some(wgpu::ColorTargetState { format: self.format, blend, write_mask });
         picture
             .into_iter()
@@ -376,10 +415,16 @@ impl Key {
     }
 
     pub(super) fn depth_stencil(self) -> Option<wgpu::DepthStencilState> {
-        let writes_depth =
-            !self.mix.is_blended() || matches!(self.step, Step::Presence | Step::NearestMarks | Step::NextMarks);
+        let writes_depth = !self.mix.is_blended()
+            || matches!(self.step, Step::Presence | Step::NearestMarks | Step::NextMarks | Step::Names(_));
         let face = match self.step {
-            Step::Paint | Step::Backing | Step::BounceSource | Step::WaterMask => return None,
+            Step::Paint | Step::Backing | Step::BounceSource | Step::WaterMask | Step::Names(Naming::Mask) => {
+                return None;
+            }
+            Step::Names(Naming::Paint) => {
+                let painted = gpu::nearest_wins(self.features.depth_format(), false);
+                return Some(wgpu::DepthStencilState { depth_compare: Some(wgpu::CompareFunction::Always), ..painted });
+            }
             Step::SunCasters | Step::LampCasters => return Some(gpu::nearest_wins(SUN_MAP_FORMAT, true)),
             Step::Veil => wgpu::StencilFaceState { compare: wgpu::CompareFunction::Equal, ..Default::default() },
             Step::Actors | Step::Surfaces | Step::Caps | Step::Presence if writes_depth => {

@@ -5,7 +5,7 @@ mod key;
 use overlight_scene::{Scene, Shader};
 use rustc_hash::FxHashMap;
 
-pub use self::key::{Features, Geometry, Key, Step};
+pub use self::key::{Features, Geometry, Key, Naming, Step};
 use crate::{
     art, canvas, decal, fluid, fog,
     gpu::{self, Context, Slot},

@@ -1,12 +1,15 @@
 //! Bloom and the tone map, which take the picture from a format with room above white to the target's.
 
+mod blur;
+
 use glam::UVec2;
 use overlight_scene::Lighting;
 use wgpu::TextureFormat;
 
+pub use self::blur::Blur;
 use crate::{
     gpu::{self, Attachment, Binding, Bindings, Context, GpuArray, Pass, Slot},
-    pipelines::Pipelines,
+    pipelines::{Pipelines, Recorder},
     shaders,
 };
 
@@ -63,23 +66,10 @@ impl Post {
             views.push(level.view(context, "bloom", size.map(|side| side.div_ceil(1 << halvings)), HDR_FORMAT, 1));
         }
 
-        let layout = pipelines.layouts.post.clone();
-        let mut run =
-            |defs: &'static [&'static str], from: usize, (to, format): (&wgpu::TextureView, TextureFormat)| {
-                let blends = defs == ["UP"];
-                let mut pass = Pass::onto(encoder, "post", to, blends);
-                let blend = blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-                pass.pipeline(pipelines.flat(context, (shaders::POST, defs), &[&layout], (format, blend)));
-                let bound = [
-                    (&views[0]).into(),
-                    (&views[from]).into(),
-                    Binding::Sampler(context.smooth_sampler.clone()),
-                    self.settings.buffer().into(),
-                ];
-                pass.group(0, &self.bindings[from].group(context, "post", &layout, &bound));
-                pass.draw("post", 3);
-                pass.end(&mut context.stats);
-            };
+        let recorder = &mut Recorder { context, pipelines, encoder };
+        let mut run = |defs, from: usize, to| {
+            filter(recorder, defs, (&mut self.bindings[from], self.settings.buffer()), [&views[0], &views[from]], to);
+        };
         if lighting.bloom.is_none() {
             return run(&["FINISH"], 0, target);
         }
@@ -87,4 +77,22 @@ impl Post {
         (1..BLOOM_LEVELS).rev().for_each(|to| run(&["UP"], to + 1, (&views[to], HDR_FORMAT)));
         run(&["FINISH", "BLOOM"], 1, target);
     }
+}
+
+/// One pass of `post.wgsl`.
+fn filter(
+    Recorder { context, pipelines, encoder }: &mut Recorder<'_>,
+    defs: &'static [&'static str],
+    (bindings, settings): (&mut Bindings, &wgpu::Buffer),
+    [picture, source]: [&wgpu::TextureView; 2],
+    (to, format): (&wgpu::TextureView, TextureFormat),
+) {
+    let (layout, blends) = (pipelines.layouts.post.clone(), defs == ["UP"]);
+    let mut pass = Pass::onto(encoder, "post", to, blends);
+    let blend = blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    pass.pipeline(pipelines.flat(context, (shaders::POST, defs), &[&layout], (format, blend)));
+    let bound = [picture.into(), source.into(), Binding::Sampler(context.smooth_sampler.clone()), settings.into()];
+    pass.group(0, &bindings.group(context, "post", &layout, &bound));
+    pass.draw("post", 3);
+    pass.end(&mut context.stats);
 }

@@ -25,7 +25,7 @@ pub struct Batches {
     stops: Vec<(u32, u32)>,
     meets_strokes: bool,
 
-    quads: Quads,
+    pub quads: Quads,
     /// Those of `actors` and `solids`, which stay while sprites only move.
     solid_quads: usize,
     /// The slots of each sprite, the oldest first.

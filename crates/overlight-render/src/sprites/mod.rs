@@ -6,6 +6,7 @@ mod batches;
 mod cells;
 mod order;
 mod residents;
+mod subsets;
 
 use std::{ops::Range, sync::Arc};
 
@@ -303,7 +304,8 @@ impl SpriteCache {
         else {
             return;
         };
-        let (slots, batches_hold) = self.residents.write(encoder, view.framing.projection, sprite, known.slots());
+        let (slots, batches_hold) =
+            self.residents.write(encoder, view.framing.projection, (index, sprite), known.slots());
         if known.slot_count == 0 {
             self.listed.push(index);
         }

@@ -20,6 +20,8 @@ pub struct Resident {
     /// It is soft, but its opaque texels are drawn with the solids, since no one sort key suits all of it.
     pub has_core: bool,
     pub has_pattern: bool,
+    /// Its sprite's index in the scene.
+    pub owner: u32,
 }
 
 impl Resident {
@@ -35,6 +37,8 @@ pub struct Residents {
     pub classes: Vec<Class>,
     /// The height of the highest texel that any of them had when it was written.
     pub tallest: f32,
+    /// How far to the side of its position any of them reached.
+    pub widest: f32,
     /// The first slots of the free runs, by their length.
     free: FxHashMap<usize, Vec<u32>>,
     scratch: Vec<Encoded>,
@@ -47,6 +51,7 @@ impl Residents {
             slots: Vec::new(),
             classes: Vec::new(),
             tallest: 0.0,
+            widest: 0.0,
             free: FxHashMap::default(),
             scratch: Vec::new(),
         }
@@ -56,7 +61,7 @@ impl Residents {
         self.slots.clear();
         self.classes.clear();
         self.free.clear();
-        self.tallest = 0.0;
+        (self.tallest, self.widest) = (0.0, 0.0);
         self.buffers.places.resize(0);
         self.buffers.styles.resize(0);
     }
@@ -79,7 +84,7 @@ impl Residents {
         &mut self,
         encoder: &mut Encoder<'_>,
         projection: Projection,
-        sprite: &Sprite,
+        (owner, sprite): (u32, &Sprite),
         old: Range<u32>,
     ) -> (Range<u32>, bool) {
         let finish = encoder.materials.finish(sprite.material);
@@ -110,9 +115,10 @@ impl Residents {
                 record.set_silhouette(silhouette, bounds.size().y);
             }
             self.tallest = self.tallest.max(shape.top(sprite.position.z));
+            self.widest = self.widest.max(shape.bounds.max.x).max(-shape.bounds.min.x);
             record.params = sprite.params.into();
             let has_pattern = sprite.silhouette.is_some_and(|silhouette| silhouette.pattern != SilhouettePattern::Fill);
-            let resident = Resident { shape, class, has_core, has_pattern };
+            let resident = Resident { shape, class, has_core, has_pattern, owner };
             batches_hold &= std::mem::replace(&mut self.slots[slot as usize], resident).batches_like(&resident);
             self.buffers.styles.set(slot as usize, record);
             self.buffers.places.set(slot as usize, PlaceRecord::new(sprite.position, slot, 0));

@@ -2,9 +2,12 @@
 
 mod figure;
 mod font;
+mod glass;
 mod paint;
 mod path;
 mod pen;
+mod push_button;
+mod selection;
 mod text;
 mod vertices;
 
@@ -16,13 +19,16 @@ pub(crate) use self::text::Typesetter;
 pub use self::{
     figure::Figure,
     font::{Font, FontId, GlyphImage, GlyphPainter},
+    glass::Glass,
     paint::{Gradient, Paint},
     path::Path,
     pen::Pen,
+    push_button::{PushButton, Touch},
+    selection::Selection,
     text::{Glyph, ShapedText, TextStyle},
     vertices::{Primitive, Vertex, VertexFormat},
 };
-use crate::{Carrier, ImageId, MaterialId, Rect, Revision};
+use crate::{Carrier, Color, ImageId, MaterialId, Rect, Revision};
 
 /// Where a [`Pen`] draws.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,6 +93,22 @@ pub enum Geometry {
         /// The image's left, top, right and bottom borders that do not stretch, in texels.
         slices: [u16; 4],
     },
+    /// A selected row or a drag box.
+    Selection {
+        /// Its extent.
+        rect: Rect,
+        /// Its look.
+        look: Selection,
+    },
+    /// A pane of glass, in the shape of the paint's image if it has one.
+    Glass {
+        /// Its extent.
+        rect: Rect,
+        /// The corners' radius.
+        radius: f32,
+        /// Its look.
+        look: Box<Glass>,
+    },
     /// A line with round ends.
     Line {
         /// Its two ends.
@@ -121,6 +143,8 @@ pub struct Canvas {
     strokes: Vec<Stroke>,
     words: Vec<u32>,
     indices: Vec<u32>,
+    pub(crate) outlines: Vec<(Carrier, Color)>,
+    has_glass: bool,
     revision: Revision,
 }
 
@@ -145,6 +169,11 @@ impl Canvas {
         &self.indices
     }
 
+    /// Whether any stroke is glass.
+    pub fn has_glass(&self) -> bool {
+        self.has_glass
+    }
+
     /// Changes when it may have.
     pub fn revision(&self) -> Revision {
         self.revision
@@ -154,6 +183,8 @@ impl Canvas {
         if !self.settings.is_empty() {
             self.revision = Revision::fresh();
         }
+        self.outlines.clear();
+        self.has_glass = false;
         self.settings.clear();
         self.strokes.clear();
         self.words.clear();

@@ -1,9 +1,10 @@
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::{
-    Canvas, Figure, Geometry, Paint, Path, Primitive, Setting, ShownIf, Stroke, Surface, TextStyle, Typesetter, Vertex,
+    Canvas, Figure, Geometry, Glass, Paint, Path, Primitive, Selection, Setting, ShownIf, Stroke, Surface, TextStyle,
+    Typesetter, Vertex,
 };
-use crate::{Carrier, ImageId, Rect, Revision, Scene, SceneError};
+use crate::{Carrier, Color, ImageId, Rect, Revision, Scene, SceneError};
 
 /// Draws on a [`Surface`] until the next [`Scene::advance`]. Edges are antialiased, and a stroke whose numbers are
 /// not finite is left out.
@@ -128,6 +129,33 @@ impl<'a> Pen<'a> {
     /// An image whose left, top, right and bottom borders, in texels, keep their size while the rest stretches.
     pub fn nine_slice(&mut self, rect: Rect, image: ImageId, borders: [u16; 4], paint: impl Into<Paint>) {
         self.push(paint.into().image(image), Geometry::Box { rect, radius: 0.0, slices: borders });
+    }
+
+    /// A selected row or a drag box. On the screen its edges and borders lie on whole pixels at any display scale.
+    pub fn selection(&mut self, rect: Rect, look: Selection) {
+        self.push(Color::WHITE.into(), Geometry::Selection { rect, look });
+    }
+
+    /// A pane of glass with round corners. In the world, where there is no finished picture to look through, it is
+    /// just its tint and its rim.
+    pub fn glass(&mut self, rect: Rect, radius: f32, look: Glass) {
+        self.push_glass(rect, radius, None, look);
+    }
+
+    /// Glass in the shape of an image's alpha, stretched over a rectangle: a logo, or [`Scene::image_of_text`].
+    pub fn glass_shape(&mut self, rect: Rect, image: ImageId, look: Glass) {
+        self.push_glass(rect, 0.0, Some(image), look);
+    }
+
+    fn push_glass(&mut self, rect: Rect, radius: f32, image: Option<ImageId>, look: Glass) {
+        let paint = Paint { image, ..look.tint.faded(look.opacity).into() };
+        if self.setting.surface == Surface::Screen {
+            self.canvas.has_glass = true;
+            self.push(paint, Geometry::Glass { rect, radius, look: look.into() });
+        } else {
+            let rim = Color::WHITE.faded(0.5 * look.rim * look.opacity);
+            self.rounded_rect(rect, radius, paint.border(image.is_none().into(), rim));
+        }
     }
 
     /// A straight line with round ends.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Backdrop, Content, Layer, Object, Shape, StanceKind, Tile, TileKind, TileMap, mosaic::Stone, stances::Stand,
 };
-use crate::{Art, Color, Look, MaterialId, Rect, Role, Scene};
+use crate::{Art, Color, Look, MaterialId, Rect, Role, Scene, Thing};
 
 /// A layer's art within some area.
 #[derive(Clone, Debug, Default)]
@@ -48,6 +48,8 @@ pub struct Placed {
     pub anchor: Vec3,
     /// Its index in [`LayerArt::pieces`].
     pub piece: usize,
+    /// What it is.
+    pub thing: Thing,
 }
 
 /// Editors put unscaled art on whole pixels, and round halves up.
@@ -113,18 +115,21 @@ impl Layout<'_> {
                 }
                 piece
             };
-            self.place(piece, corner);
+            self.place(piece, corner, Thing::Tile { layer: self.index, cell });
         }
     }
 
     fn objects(&mut self, objects: &[Object], sorted_by_y: bool) {
         let (scene, level) = (self.scene, &self.scene.level);
-        let mut drawn: Vec<_> =
-            objects.iter().filter(|object| object.visible && object.sprite.is_none() && !object.is("decal")).collect();
+        let mut drawn: Vec<_> = objects
+            .iter()
+            .enumerate()
+            .filter(|(_, object)| object.visible && object.sprite.is_none() && !object.is("decal"))
+            .collect();
         if sorted_by_y {
-            drawn.sort_by(|a, b| a.position.y.total_cmp(&b.position.y));
+            drawn.sort_by(|a, b| a.1.position.y.total_cmp(&b.1.position.y));
         }
-        for object in drawn {
+        for (index, object) in drawn {
             let Shape::Tile { tile, anchor } = object.shape else { continue };
             let Some(kind) = level.kind(tile) else { continue };
             let image_size = scene.size_of(kind.look);
@@ -139,7 +144,7 @@ impl Layout<'_> {
             }
             let stand = scene.stand_of_object(self.index, object, kind, transform, anchor);
             let piece = self.define(kind.look, transform, Color::WHITE.faded(object.opacity), kind.material, stand);
-            self.place(piece, at);
+            self.place(piece, at, Thing::Object { layer: self.index, index });
         }
     }
 
@@ -155,7 +160,11 @@ impl Layout<'_> {
         let piece = self.define(backdrop.image.into(), Affine2::IDENTITY, Color::WHITE, None, stand);
         for y in 0..count.y as u32 {
             for x in 0..count.x as u32 {
-                self.place(piece, corner + (first + vec2(x as f32, y as f32)) * size);
+                self.place(
+                    piece,
+                    corner + (first + vec2(x as f32, y as f32)) * size,
+                    Thing::Backdrop { layer: self.index },
+                );
             }
         }
     }
@@ -196,10 +205,10 @@ impl Layout<'_> {
         self.art.pieces.len() - 1
     }
 
-    fn place(&mut self, piece: usize, at: Vec2) {
+    fn place(&mut self, piece: usize, at: Vec2, thing: Thing) {
         let LayerPiece { bounds, to_anchor, .. } = self.art.pieces[piece];
         if !bounds.is_empty() && bounds.moved(at).overlaps(self.area) {
-            self.art.placed.push(Placed { anchor: at.extend(0.0) + to_anchor, piece });
+            self.art.placed.push(Placed { anchor: at.extend(0.0) + to_anchor, piece, thing });
         }
     }
 }

@@ -12,7 +12,7 @@ impl Voxel {
 }
 
 /// The way that a voxel's face looks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     /// Towards +x.
     East,

@@ -3,7 +3,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use overlight_scene::Scene;
+use overlight_scene::{Rect, Scene, glam::Vec2};
 use winit::{
     application::ApplicationHandler,
     dpi::LogicalSize,
@@ -102,7 +102,10 @@ impl<U: FnMut(&mut Scene, &mut Frame)> Game<U> {
         }
         applied.clone_from(wanted);
 
-        let was_shown = surface.draw(&self.scene, wanted)?;
+        let inside = Rect::at(Vec2::ZERO, frame.framing.size.as_vec2());
+        let picked = frame.pointer.filter(|&pixel| wanted.picks && inside.contains(pixel));
+        let was_shown = surface.draw(&self.scene, wanted, picked)?;
+        frame.hovered = picked.and_then(|_| surface.renderer.picks()?.nearest());
         frame.stats.clone_from(surface.renderer.stats());
         let capped = wanted.frame_cap.and_then(|cap| Duration::try_from_secs_f32(cap.recip()).ok()).unwrap_or_default();
         // Counted from when the frame was due, so that late wake-ups do not add up.

@@ -2,7 +2,8 @@ use std::collections::HashSet;
 
 use overlight_render::Stats;
 use overlight_scene::{
-    Framing,
+    Framing, Pick, Rect,
+    canvas::Touch,
     glam::{UVec2, Vec2, Vec3, vec2},
 };
 use winit::{
@@ -46,6 +47,8 @@ pub struct Frame {
     pub scale_factor: f32,
     /// Where the pointer is, in the display's pixels, while it is over the window.
     pub pointer: Option<Vec2>,
+    /// What the picture shows under the pointer, as of a frame or two ago. It needs [`Window::picks`].
+    pub hovered: Option<Pick>,
     /// How far the wheel turned, in lines; up is positive.
     pub scroll: f32,
     /// What drawing the last frame did.
@@ -64,6 +67,7 @@ impl Frame {
             framing,
             scale_factor: 1.0,
             pointer: None,
+            hovered: None,
             scroll: 0.0,
             stats: Stats::default(),
             down: HashSet::new(),
@@ -102,6 +106,16 @@ impl Frame {
     /// The point of the ground under the pointer.
     pub fn pointer_on_ground(&self) -> Option<Vec3> {
         self.framing.to_height(self.pointer?, 0.0)
+    }
+
+    /// The pointer and its left button, for the controls on the screen.
+    pub fn touch(&self) -> Touch {
+        Touch { at: self.pointer.map(|pixel| pixel / self.scale_factor), is_down: self.held(Button::Left) }
+    }
+
+    /// All of the window, in the logical pixels of [`Scene::on_screen`](crate::Scene::on_screen).
+    pub fn screen(&self) -> Rect {
+        Rect::at(Vec2::ZERO, self.size().as_vec2() / self.scale_factor)
     }
 
     /// The window's size in the display's pixels.

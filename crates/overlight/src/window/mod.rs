@@ -40,6 +40,8 @@ pub struct Window {
     pub frame_cap: Option<f32>,
     /// Multisampling: 1 or 4. By default it is 1 under a 2D camera and 4 under a 3D one.
     pub samples: Option<u32>,
+    /// Keeps [`Frame::hovered`] up to date. Default false.
+    pub picks: bool,
 }
 
 impl Default for Window {
@@ -51,6 +53,7 @@ impl Default for Window {
             vsync: true,
             frame_cap: None,
             samples: None,
+            picks: false,
         }
     }
 }

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use overlight_render::{Gpu, Renderer, Target, wgpu};
-use overlight_scene::{Scene, glam::UVec2};
+use overlight_scene::{
+    Scene,
+    glam::{UVec2, Vec2},
+};
 
 use super::{Window, WindowError};
 use crate::Result;
@@ -47,7 +50,7 @@ impl Surface {
     }
 
     /// Says whether a frame was shown, which it is not while the window is minimised or hidden.
-    pub fn draw(&mut self, scene: &Scene, settings: &Window) -> Result<bool> {
+    pub fn draw(&mut self, scene: &Scene, settings: &Window, picked: Option<Vec2>) -> Result<bool> {
         let size = self.size().min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d));
         if size.min_element() == 0 {
             return Ok(false);
@@ -80,8 +83,10 @@ impl Surface {
             Validation => return Err(failed("its surface gives no texture").into()),
         };
         let view = texture.texture.create_view(&Default::default());
-        let target =
-            Target::new(&view, self.format).scale_factor(self.window.scale_factor() as f32).samples(settings.samples);
+        let target = Target::new(&view, self.format)
+            .scale_factor(self.window.scale_factor() as f32)
+            .samples(settings.samples)
+            .pick(picked);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let drawn = self.renderer.draw(scene, &mut encoder, &target);
         self.gpu.queue.submit([encoder.finish()]);

@@ -15,10 +15,18 @@ pub fn fresh() -> Headless {
     Headless::on(&GPU)
 }
 
+pub fn with_shared<T>(work: impl FnOnce(&mut Headless) -> T) -> T {
+    let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+    (shared.samples, shared.scale_factor) = (Some(1), 1.0);
+    work(&mut shared)
+}
+
 pub fn shoot_with(scene: &Scene, size: impl Into<UVec2>, samples: u32) -> Image {
-    let (mut shared, size) = (SHARED.lock().unwrap_or_else(PoisonError::into_inner), size.into());
-    shared.samples = Some(samples);
-    shared.picture(scene, size.x, size.y).unwrap()
+    let size = size.into();
+    with_shared(|shared| {
+        shared.samples = Some(samples);
+        shared.picture(scene, size.x, size.y).unwrap()
+    })
 }
 
 pub fn shoot(scene: &Scene) -> Image {

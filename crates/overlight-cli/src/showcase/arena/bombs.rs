@@ -6,7 +6,6 @@ use crate::random;
 
 const FUSE_SECONDS: f32 = 1.6;
 const BLAST_RADIUS: f32 = 7.5;
-const FLASH_SECONDS: f32 = 0.35;
 const GRAVITY: f32 = 90.0;
 
 /// A bomb, or a piece of debris.
@@ -22,33 +21,30 @@ pub struct Bombs {
     land: VoxelsId,
     bomb: MeshId,
     debris: MeshId,
-    fireball: MeshId,
+    explosion: EffectId,
     soot: ImageId,
     fliers: Vec<Flier>,
-    /// Each one's fireball, its light and its age.
-    flashes: Vec<(ModelId, LightId, f32)>,
     pieces_thrown: u32,
 }
 
 impl Bombs {
-    pub fn add(scene: &mut Scene, land: VoxelsId) -> Self {
+    pub fn add(scene: &mut Scene, land: VoxelsId) -> overlight::Result<Self> {
         let iron = Coat { specular: 0.6, ..Color::hex(0x30323c).into() };
         let fuse = Mesh::cylinder(0.3, 0.9).moved(0.0, 0.0, 2.7).coat(Coat { glow: Color::GOLD, ..Color::RED.into() });
-        let fire = Coat { blend: Blend::Additive, lit: false, ..Color::hex(0xffa040).into() };
-        Self {
+        Ok(Self {
             land,
             bomb: scene.add(Mesh::join([Mesh::sphere(1.4).coat(iron), fuse])),
             debris: scene.add(Mesh::cuboid(Vec3::splat(0.9))),
-            fireball: scene.add(Mesh::sphere(1.0).moved(0.0, 0.0, -1.0).coat(fire)),
+            explosion: scene.load_effect("explosion")?,
             soot: scene.add(Image::from_fn(48, 48, |x, y| {
                 let offset = (uvec2(x, y).as_vec2() - 23.5) / 24.0;
                 let streaks = overlight::noise::perlin(offset.normalize() * 4.0, 1).z;
                 Color::hex(0x17120f).faded(((1.0 - offset.length()) * (2.2 + 1.5 * streaks)).clamp(0.0, 0.8))
             })),
             fliers: Vec::new(),
-            flashes: Vec::new(),
+
             pieces_thrown: 0,
-        }
+        })
     }
 
     /// Lobs one that would land about at `target`.
@@ -79,13 +75,6 @@ impl Bombs {
             }
             scene.remove(model);
         }
-        self.flashes.retain_mut(|(fireball, light, age)| {
-            *age += seconds / FLASH_SECONDS;
-            scene[*light].intensity = 6.0 * (1.0 - *age);
-            (scene[*fireball].scale, scene[*fireball].tint) =
-                (Vec3::splat(1.2 * BLAST_RADIUS * age.sqrt()), Color::WHITE.faded(1.0 - *age));
-            *age < 1.0 || !(scene.remove(*fireball) & scene.remove(*light))
-        });
     }
 
     fn explode(&mut self, scene: &mut Scene, center: Vec3) {
@@ -113,8 +102,6 @@ impl Bombs {
         scene.bake(
             Decal::new(self.soot).on_surface(center, Vec3::Z).scale(BLAST_RADIUS / 12.0).reach(1.2 * BLAST_RADIUS),
         );
-        let fireball = scene.add(Model { position: center, ..Model::new(self.fireball).scale(0.0).actor() });
-        let light = scene.add(Light::torch().radius(48.0).at(center.x, center.y).height(center.z + 4.0).softness(1.0));
-        self.flashes.push((fireball, light, 0.0));
+        scene.add(Emitter::new(self.explosion).at(center.x, center.y).raised(center.z));
     }
 }

@@ -41,8 +41,22 @@ const LIMBS: [Limb; 12] = [
     limb("toe", "foot", vec3(0.075, 0.06, 0.0), None, [0.0, 0.0, 0.1]),
 ];
 
-/// It has the animations `walk` and `stand`.
 pub fn mesh() -> overlight::Result<Mesh> {
+    figure(|limb, _, bare| match limb {
+        "head" => {
+            let eyes = Coat { glow: Color::GOLD, ..Color::BLACK.into() };
+            vec![
+                Mesh::sphere(0.16).moved(0.0, 0.0, 0.68),
+                Mesh::cuboid(vec3(0.18, 0.06, 0.05)).moved(0.0, 0.135, 0.83).coat(eyes),
+            ]
+        }
+        _ => vec![bare],
+    })
+}
+
+/// It has the animations `walk` and `stand`. `dress` is given each limb's name, joint and bare shape. It returns that
+/// shape in its coat, and then whatever else is fixed to the limb.
+pub fn figure(dress: impl Fn(&str, Vec3, Mesh) -> Vec<Mesh>) -> overlight::Result<Mesh> {
     let sided =
         LIMBS.iter().flat_map(|limb| [(limb, 1.0), (limb, -1.0)].into_iter().take(1 + usize::from(limb.at.x > 0.0)));
     let sided: Vec<(&Limb, f32)> = sided.collect();
@@ -67,15 +81,16 @@ pub fn mesh() -> overlight::Result<Mesh> {
                 let shared = if (vertex.position.z - at.z).abs() < 0.01 { 0.5 } else { 0.0 };
                 MeshVertex { joints, weights: [1.0 - shared, shared, 0.0, 0.0], ..*vertex }
             };
-            shapes.push(Mesh::new(part.vertices.iter().map(weigh).collect(), part.indices.clone())?);
+            let mut dressed =
+                dress(limb.name, at, Mesh::new(part.vertices.iter().map(weigh).collect(), part.indices.clone())?)
+                    .into_iter();
+            shapes.extend(dressed.next());
+            shapes.extend(dressed.map(|piece| piece.on_joint(joint)));
         }
         if limb.name == "head" {
-            let eyes = Coat { glow: Color::GOLD, ..Color::BLACK.into() };
-            shapes.push(Mesh::sphere(0.16).moved(0.0, 0.0, 0.68).on_joint(joint));
-            shapes.push(Mesh::cuboid(vec3(0.18, 0.06, 0.05)).moved(0.0, 0.135, 0.83).on_joint(joint).coat(eyes));
+            shapes.extend(dress(limb.name, at, Mesh::default()).into_iter().map(|piece| piece.on_joint(joint)));
         }
     }
-
     let times: Arc<[f32]> = (0..=KEYS).map(|key| f32::from(key) / f32::from(KEYS) * 0.8).collect();
     let animation = |name: &str, vigour: f32| {
         let tracks = sided.iter().zip(&bones).enumerate().flat_map(|(bone, (&(limb, side), Bone { rest, .. }))| {

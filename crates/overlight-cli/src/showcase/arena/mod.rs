@@ -4,21 +4,21 @@ mod bombs;
 pub mod golem;
 pub mod land;
 
-use overlight::prelude::*;
+use overlight::{Carrier, prelude::*};
 
 use self::{bombs::Bombs, land::Land};
-use super::art::nature;
+use super::{Place, Status, art::nature};
 use crate::{hero::Hero, random};
 
 const SIZE: IVec3 = ivec3(144, 144, 52);
 const WATER_LEVEL: f32 = 13.6;
 const GOLEM_HEIGHT: f32 = 9.0;
 const SECONDS_BETWEEN_THROWS: f64 = 5.0;
-pub const KEYS: &str = "Arrows walk · Click or Space throws a bomb · Q E R F turn · O lens · C cutaway · X dither";
+const KEYS: &str = "Arrows walk · Click or Space throws a bomb · Q E R F turn · O lens · C cutaway · X dither";
 
 pub struct Arena {
-    pub hero: Hero,
-    pub golems: Vec<ModelId>,
+    hero: Hero,
+    golems: Vec<ModelId>,
     bombs: Bombs,
     throws: u32,
 }
@@ -49,7 +49,10 @@ impl Arena {
         let follow = scene.camera.follow(hero.sprite);
         (follow.offset.z, follow.lag_seconds) = (hero.height() / 2.0, 0.08);
         scene.camera.cut_away(hero.sprite);
-        let arena = Self { hero, golems, bombs: Bombs::add(&mut scene, land), throws: 0 };
+        scene.add(hero.eye().height(0.6 * hero.height()));
+        (scene.fog.enabled, scene.fog.softness) = (false, 2.4);
+        scene.lighting.set_hour(15.5);
+        let arena = Self { hero, golems, bombs: Bombs::add(&mut scene, land)?, throws: 0 };
         Ok((scene, arena))
     }
 
@@ -73,15 +76,22 @@ impl Arena {
         let angle = golem as f32 * 1.05 + (seconds * 0.2 % std::f64::consts::TAU) as f32;
         SIZE.truncate().as_vec2() / 2.0 + Vec2::from_angle(angle) * (24.0 + 8.0 * random::unit(golem, 0))
     }
+}
 
-    pub fn update(&mut self, scene: &mut Scene, frame: &Frame) -> overlight::Result<()> {
+impl Place for Arena {
+    fn people(&self) -> Vec<Carrier> {
+        [self.hero.sprite.into()].into_iter().chain(self.golems.iter().map(|&golem| golem.into())).collect()
+    }
+
+    fn play(&mut self, scene: &mut Scene, frame: &Frame, touch: Touch) -> overlight::Result<Status> {
         self.hero.steer(scene, frame);
         let (feet, hand) = (scene[self.hero.sprite].position, Vec3::Z * 6.0);
-        if frame.pressed(Key::Space) || frame.pressed(Button::Left) {
-            let aimed = frame
-                .pointer
-                .filter(|_| frame.pressed(Button::Left))
-                .and_then(|pixel| frame.framing.to_height(pixel, feet.z));
+        let hovered = frame.hovered.filter(|_| touch.at.is_some());
+        let aimed = hovered.filter(|_| frame.pressed(Button::Left)).map(|pick| pick.point);
+        if let Some(Thing::Model(golem)) = hovered.map(|pick| pick.thing) {
+            scene.outline(golem, Color::WHITE);
+        }
+        if frame.pressed(Key::Space) || aimed.is_some() {
             self.bombs.throw(scene, feet + hand, aimed.unwrap_or(feet + frame.arrows() * 20.0));
         }
         if frame.pressed(Key::KeyC) && scene.camera.cutaways.pop().is_none() {
@@ -106,6 +116,6 @@ impl Arena {
             self.bombs.throw(scene, thrower + hand, target.extend(thrower.z));
         }
         self.bombs.update(scene, frame.dt);
-        Ok(())
+        Ok(Status { name: "Arena".into(), keys: KEYS, health: 1.0 })
     }
 }

@@ -2,7 +2,7 @@
 
 use overlight::prelude::*;
 
-use super::paint::{AUTUMN, CLAY, INK, LEAF, PLASTER, Ramp, SLATE, STONE, STRAW, Sheet, WATER, WOOD, roundness};
+use super::paint::{AUTUMN, CLAY, INK, LEAF, PINE, PLASTER, Ramp, SLATE, STONE, STRAW, Sheet, WATER, WOOD, roundness};
 
 pub struct Outfit {
     hair: Ramp,
@@ -16,6 +16,12 @@ pub const VILLAGERS: [Outfit; 4] = [
     Outfit { hair: STRAW, coat: LEAF, skin: [0xdc9c7c, 0xf7cfa6] },
     Outfit { hair: SLATE, coat: STRAW, skin: [0x8a563f, 0xb57c56] },
     Outfit { hair: STONE, coat: PLASTER, skin: [0xb57c56, 0xdba678] },
+];
+
+pub const COMPANIONS: [Outfit; 3] = [
+    Outfit { hair: STONE, coat: SLATE, skin: [0xdc9c7c, 0xf7cfa6] },
+    Outfit { hair: CLAY, coat: PINE, skin: [0xb57c56, 0xdba678] },
+    Outfit { hair: WOOD, coat: AUTUMN, skin: [0x8a563f, 0xb57c56] },
 ];
 
 type Rows<const N: usize> = [&'static str; N];

@@ -72,3 +72,15 @@ pub fn coin(radians: f32) -> Image {
     });
     sheet.outlined(WOOD.shade(0)).0
 }
+
+/// A ring of stones around logs.
+pub fn hearth() -> Image {
+    let mut sheet = Sheet::new(22, 14);
+    sheet.ellipse(vec2(11.0, 7.0), vec2(8.0, 4.5), |_, _| INK);
+    sheet.area([6, 6, 10, 3], |at| Some(WOOD.shade(2 - at.y as usize)));
+    for stone in 0..9 {
+        let middle = vec2(11.0, 7.0) + Vec2::from_angle(stone as f32 * 0.7) * vec2(8.0, 4.2);
+        sheet.ellipse(middle, vec2(2.0, 1.7), |offset, _| STONE.at(2.4 - 1.4 * offset.y));
+    }
+    sheet.outlined(INK).0
+}
