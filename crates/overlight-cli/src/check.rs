@@ -3,13 +3,13 @@
 use std::{collections::BTreeMap, io::Write, path::Path};
 
 use overlight::{
-    FileSystem, Imported, Solid,
+    FileKind, FileSystem, Imported, Solid,
     level::{Content, GridShape},
     prelude::*,
 };
 
-pub fn run(file: &Path) -> anyhow::Result<()> {
-    let Imported { scene, notes } = overlight::import(&FileSystem, file)?;
+pub fn run(file: &Path, level: Option<&str>) -> anyhow::Result<()> {
+    let Imported { scene, notes } = overlight::import_level(&FileSystem, file, level)?;
     let (level, mut out) = (scene.level(), std::io::stdout().lock());
     let (size, cell) = (level.frame().size(), level.grid.cell_size);
     match scene.camera.orbit {
@@ -27,6 +27,16 @@ pub fn run(file: &Path) -> anyhow::Result<()> {
         write!(out, ", {shape}, cells of {}x{} px", cell.x, cell.y)?;
     }
     writeln!(out)?;
+    if FileKind::of(&FileSystem, file)? == FileKind::Sheet {
+        write!(out, "{}", sheet(file)?)?;
+    }
+    for own in level.objects().filter(|object| object.is("level")) {
+        writeln!(
+            out,
+            "level `{}`: {}x{} px at {}, {}",
+            own.name, own.size.x, own.size.y, own.position.x, own.position.y
+        )?;
+    }
     for tileset in &level.tilesets {
         writeln!(out, "tileset `{}`: {} tiles", tileset.name, tileset.tiles.len())?;
     }
@@ -57,6 +67,24 @@ pub fn run(file: &Path) -> anyhow::Result<()> {
         writeln!(out, "note: {note}")?;
     }
     Ok(())
+}
+
+fn sheet(file: &Path) -> anyhow::Result<String> {
+    let mut scene = Scene::new();
+    // The notes are printed with the rest.
+    let sheet = tracing::subscriber::with_default(tracing::subscriber::NoSubscriber::new(), || scene.load_sheet(file))?;
+    if sheet.frames.len() == 1 && sheet.images.is_empty() {
+        return Ok(String::new());
+    }
+    let clips = sheet
+        .clips
+        .iter()
+        .filter_map(|(name, &clip)| Some(format!("clip `{name}`: {:.2} s\n", scene.clip(clip)?.seconds())));
+    let images = sheet.images.iter().map(|(name, &image)| {
+        let size = scene.size_of(image.into());
+        format!("image `{name}`: {}x{} px\n", size.x, size.y)
+    });
+    Ok([format!("{} frames\n", sheet.frames.len())].into_iter().chain(clips).chain(images).collect())
 }
 
 fn solids(scene: &Scene) -> String {

@@ -22,7 +22,11 @@ impl Minimap {
         };
         let size = Some((area.size() * frame.scale_factor).round())
             .filter(|_| (self.is_large || scene.fog.enabled) && !area.is_empty());
-        if let Some(old) = self.image.take_if(|image| Some(scene.size_of((*image).into())) != size) {
+        if let Some(old) = self
+            .image
+            .take_if(|image| !scene.is_live(*image) || Some(scene.size_of((*image).into())) != size)
+            .filter(|&old| scene.is_live(old))
+        {
             scene.remove(old);
         }
         let Some(size) = size.map(Vec2::as_uvec2) else { return Ok(()) };

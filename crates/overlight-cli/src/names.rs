@@ -1,8 +1,8 @@
 //! What the program calls things.
 
-use overlight::DebugView;
+use overlight::{DebugView, Quality};
 
-pub const DEBUG_VIEWS: [(&str, DebugView); 9] = [
+pub const DEBUG_VIEWS: [(&str, DebugView); 10] = [
     ("normals", DebugView::Normals),
     ("depth", DebugView::Depth),
     ("lights", DebugView::Lights),
@@ -12,4 +12,8 @@ pub const DEBUG_VIEWS: [(&str, DebugView); 9] = [
     ("push", DebugView::Push),
     ("water", DebugView::Water),
     ("fluid", DebugView::Fluid),
+    ("overdraw", DebugView::Overdraw),
 ];
+
+pub const QUALITIES: [(&str, Quality); 3] =
+    [("low", Quality::LOW), ("medium", Quality::MEDIUM), ("high", Quality::HIGH)];

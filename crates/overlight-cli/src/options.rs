@@ -6,9 +6,12 @@ use clap::{
     Args, Parser, Subcommand,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use overlight::{DebugView, prelude::*};
+use overlight::{DebugView, prelude::*, scene_file::BlockerLayer};
 
-use crate::{bench::Workload, names::DEBUG_VIEWS};
+use crate::{
+    bench::Workload,
+    names::{DEBUG_VIEWS, QUALITIES},
+};
 
 /// Draws games that are seen from above. With no command, it runs the showcase.
 #[derive(Parser)]
@@ -26,17 +29,23 @@ pub enum Command {
     Render(RenderOptions),
     /// Load a level without a GPU, and print what it holds or what is wrong with it
     Check {
-        /// A Tiled map, a MagicaVoxel or glTF file, or an image
+        /// A Tiled map, an LDtk project, a MagicaVoxel, glTF, Aseprite or scene file, an effect or an image
         file: PathBuf,
+        /// Only this level of an LDtk project
+        #[arg(long, value_name = "NAME")]
+        level: Option<String>,
     },
     /// Time a workload, or all of them, and print one line of JSON for each
     Bench(BenchOptions),
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct StageOptions {
-    /// A Tiled map, a MagicaVoxel or glTF file, or an image
+    /// A Tiled map, an LDtk project, a MagicaVoxel, glTF, Aseprite or scene file, an effect or an image
     pub file: PathBuf,
+    /// Only this level of an LDtk project
+    #[arg(long, value_name = "NAME")]
+    pub level: Option<String>,
     /// Stand the built-in hero with its feet at this pixel of the whole-level picture, or at this point of a 3D file
     #[arg(long, value_name = "X,Y[,Z]", value_parser = spot, allow_hyphen_values = true)]
     pub hero: Option<Spot>,
@@ -59,8 +68,11 @@ pub struct StageOptions {
     #[arg(long, value_name = "LAYER[:GID,...]", value_parser = blockers)]
     pub blockers: Vec<BlockerLayer>,
     /// Show one of the frame's inner pictures
-    #[arg(long, value_name = "VIEW", value_parser = debug_view())]
+    #[arg(long, value_name = "VIEW", value_parser = one_of(&DEBUG_VIEWS))]
     pub debug: Option<DebugView>,
+    /// How much of each effect is drawn
+    #[arg(long, default_value = "high", value_parser = one_of(&QUALITIES))]
+    pub quality: Quality,
     /// Leave out a layer or a group; may repeat
     #[arg(long, value_name = "LAYER")]
     pub hide: Vec<String>,
@@ -103,15 +115,12 @@ pub struct BenchOptions {
     /// Write the last frame to this PNG
     #[arg(long, value_name = "FILE.png", requires = "workload")]
     pub picture: Option<PathBuf>,
+    /// How much of each effect is drawn
+    #[arg(long, default_value = "high", value_parser = one_of(&QUALITIES))]
+    pub quality: Quality,
     /// The level of the `map` workload; the showcase's village by default
     #[arg(long, value_name = "FILE")]
     pub level: Option<PathBuf>,
-}
-
-#[derive(Clone)]
-pub struct BlockerLayer {
-    pub name: String,
-    pub gids: Option<Vec<u32>>,
 }
 
 /// A layer's name may have a colon of its own, so only numbers after the last one count as gids.
@@ -119,15 +128,13 @@ fn blockers(text: &str) -> Result<BlockerLayer, Infallible> {
     let picked = text.rsplit_once(':').and_then(|(name, gids)| {
         Some((name, gids.split(',').map(|gid| gid.trim().parse().ok()).collect::<Option<_>>()?))
     });
-    Ok(picked.map_or(BlockerLayer { name: text.into(), gids: None }, |(name, gids)| BlockerLayer {
-        name: name.into(),
-        gids: Some(gids),
-    }))
+    let (layer, gids) = picked.map_or((text, None), |(name, gids)| (name, Some(gids)));
+    Ok(BlockerLayer { layer: layer.into(), gids, height: None })
 }
 
-fn debug_view() -> impl TypedValueParser<Value = DebugView> {
-    PossibleValuesParser::new(DEBUG_VIEWS.map(|view| view.0))
-        .try_map(|name| DEBUG_VIEWS.iter().find(|view| view.0 == name).map(|view| view.1).ok_or("no such view"))
+fn one_of<T: Copy + Send + Sync>(choices: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|choice| choice.0))
+        .try_map(|name| choices.iter().find(|choice| choice.0 == name).map(|choice| choice.1).ok_or("no such choice"))
 }
 
 fn numbers<T: FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {

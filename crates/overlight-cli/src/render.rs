@@ -1,13 +1,16 @@
 //! `overlight render`
 
 use anyhow::{Context, bail, ensure};
-use image::codecs::gif::{GifEncoder, Repeat};
 use indicatif::ProgressIterator;
-use overlight::prelude::*;
+use overlight::{FileSystem, prelude::*};
 
-use crate::{options::RenderOptions, output, stage::Stage};
-
-const GIF_FRAME_MS: u32 = 40;
+use crate::{
+    gear::Gear,
+    hero::Hero,
+    options::{RenderOptions, StageOptions},
+    output,
+    stage::{self, Stage},
+};
 
 pub fn run(options: &RenderOptions) -> anyhow::Result<()> {
     let (path, file) = (&options.output, options.stage.file.display());
@@ -30,13 +33,13 @@ pub fn run(options: &RenderOptions) -> anyhow::Result<()> {
     {
         ensure!(options.stage.hero.is_some() || !is_given, "{name} needs a hero; add --hero X,Y");
     }
-    let mut stage = Stage::load(&options.stage)?;
+    let mut stage = staged(&options.stage)?;
     let size = match stage.scene.camera.orbit {
         Some(_) if options.crop.is_some() => bail!("{file}: --crop is for 2D levels; use --size and --zoom"),
         Some(_) => options.stage.size.unwrap_or(Window::default().size),
         None => frame_level(&mut stage, options)?,
     };
-    let mut scene = stage.scene;
+    let scene = stage.scene;
 
     let mut headless = Headless::new()?;
     let mut draw =
@@ -44,27 +47,25 @@ pub fn run(options: &RenderOptions) -> anyhow::Result<()> {
     if !is_gif {
         return output::write_png(path, &draw(&scene)?);
     }
-    output::write(path, |out| {
-        let mut gif = GifEncoder::new_with_speed(out, 10);
-        gif.set_repeat(Repeat::Infinite)?;
-        for _ in (0..options.frames.get()).progress() {
-            let texels = image::RgbaImage::from_raw(size.x, size.y, draw(&scene)?.bytes().into())
-                .context("a frame is cut short")?;
-            gif.encode_frame(image::Frame::from_parts(
-                texels,
-                0,
-                0,
-                image::Delay::from_numer_denom_ms(GIF_FRAME_MS, 1),
-            ))?;
-            scene.advance(f64::from(GIF_FRAME_MS) / 1000.0);
-        }
-        Ok(())
-    })
+    output::write_gif(path, scene, (0..options.frames.get()).progress(), draw)
+}
+
+fn staged(options: &StageOptions) -> anyhow::Result<Stage> {
+    let (file, path) = stage::described(&FileSystem, options)?;
+    let mut stage = Stage::build(&FileSystem, &file, &path)?;
+    stage.notes.iter().for_each(|note| tracing::warn!("{note}"));
+    if let Some(position) = stage.apply(options)? {
+        let hero = *stage.hero.insert(Hero::add(&mut stage.scene, position, options.silhouette));
+        Gear::of(options, &stage.scene).put_on(&mut stage.scene, &hero, options.silhouette);
+    }
+    stage.aim(options);
+    stage.scene.advance(options.time);
+    Ok(stage)
 }
 
 /// Points a 2D camera at what is asked for, and returns the size of its picture.
 fn frame_level(stage: &mut Stage, options: &RenderOptions) -> anyhow::Result<UVec2> {
-    let (&mut Stage { ref mut scene, frame, hero }, file) = (stage, options.stage.file.display());
+    let (frame, hero, scene, file) = (stage.frame(), stage.hero, &mut stage.scene, options.stage.file.display());
     let zoom = options.stage.zoom.unwrap_or(1.0);
     let area = match (options.crop, options.stage.size) {
         (Some(crop), _) => crop.moved(frame.min),

@@ -10,7 +10,9 @@ use overlight_scene::{
     particles,
 };
 
-use crate::source;
+use rustc_hash::FxHashMap;
+
+use crate::{LoadInto, Source, source};
 
 /// Reads the properties of one thing. Errors name the property; the caller adds the thing.
 pub(crate) struct Settings<'a>(pub &'a Properties);
@@ -96,8 +98,17 @@ pub(crate) fn posture(scene: &mut Scene, class: &str, properties: &Properties) -
     Ok(posture)
 }
 
-/// Adds to the scene what an object's class asks for.
-pub(crate) fn apply(scene: &mut Scene, layer: &Layer, object: &mut Object) -> Result<(), String> {
+/// The effects that a level's emitters have named so far.
+pub(crate) type Effects = FxHashMap<PathBuf, EffectId>;
+
+/// Adds to the scene what an object's class asks for. `file` is the one that holds it.
+pub(crate) fn apply(
+    scene: &mut Scene,
+    layer: &Layer,
+    object: &mut Object,
+    (source, file): (&dyn Source, &Path),
+    effects: &mut Effects,
+) -> Result<(), String> {
     if object.is("actor") && matches!(object.shape, Shape::Tile { .. }) {
         add_actor(scene, layer, object)?;
     } else if object.is("light") {
@@ -109,6 +120,13 @@ pub(crate) fn apply(scene: &mut Scene, layer: &Layer, object: &mut Object) -> Re
     } else if object.is("blocker") {
         let blocker = blocker(scene, layer, object)?;
         object.blocker = Some(scene.add(blocker));
+    } else if object.is("emitter") {
+        let name = effect_of(object, file)?;
+        let effect = match effects.get(&name) {
+            Some(&known) => known,
+            None => scene.load_effect_from(source, &name).map_err(|error| error.to_string())?,
+        };
+        add_emitter(scene, layer, object, *effects.entry(name).or_insert(effect))?;
     } else if object.is("decal") {
         add_decal(scene, layer, object)?;
     } else if matches!(object.shape, Shape::Tile { .. }) {
@@ -123,7 +141,7 @@ pub(crate) fn apply(scene: &mut Scene, layer: &Layer, object: &mut Object) -> Re
 
 /// Applies the map's own properties.
 pub(crate) fn apply_to_map(scene: &mut Scene) -> Result<(), String> {
-    let (settings, mut lighting) = (Settings(&scene.level().properties), Lighting::default());
+    let (settings, mut lighting) = (Settings(&scene.level().properties), scene.lighting);
     let read_sun = |value: &Value| {
         match (value.as_bool(), value.as_f64().filter(|hour| (0.0..=24.0).contains(hour))) {
             (Some(shines), _) => lighting.sun = shines.then(Sun::default),
@@ -236,6 +254,9 @@ fn add_actor(scene: &mut Scene, layer: &Layer, object: &mut Object) -> Result<()
     }
 
     let sprite = *object.sprite.insert(scene.add(sprite));
+    if !object.name.is_empty() {
+        scene.set_name(sprite, &object.name);
+    }
     if let Look::Clip(clip) = look {
         scene.play(sprite, clip);
     }
@@ -303,7 +324,7 @@ fn add_meadow(scene: &mut Scene, layer: &Layer, object: &Object) -> Result<(), S
 }
 
 /// The effect that an emitter names: a preset's name, or a file that `referrer` refers to.
-pub(crate) fn effect_of(object: &Object, referrer: &Path) -> Result<PathBuf, String> {
+fn effect_of(object: &Object, referrer: &Path) -> Result<PathBuf, String> {
     let settings = Settings(&object.properties);
     let name =
         settings.read("effect", "a preset's name or a file", |value| Some(PathBuf::from(value.as_str()?.trim())))?;
@@ -313,12 +334,7 @@ pub(crate) fn effect_of(object: &Object, referrer: &Path) -> Result<PathBuf, Str
     }
 }
 
-pub(crate) fn add_emitter(
-    scene: &mut Scene,
-    layer: &Layer,
-    object: &mut Object,
-    effect: EffectId,
-) -> Result<(), String> {
+fn add_emitter(scene: &mut Scene, layer: &Layer, object: &mut Object, effect: EffectId) -> Result<(), String> {
     let (settings, projection, middle) =
         (Settings(&object.properties), scene.level().grid.projection(), middle_of(scene, layer, object));
     let scale = settings.length("scale")?.filter(|&scale| scale > 0.0).unwrap_or(1.0);

@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use overlight_scene::{Effect, Scene, Shader};
-use ron::extensions::Extensions;
 
-use crate::{LoadError, LoadInto, Place, Source, source};
+use crate::{LoadError, LoadInto, Place, Source, source, text::from_ron};
 
 macro_rules! presets {
     ($($name:literal),+) => { [$(($name, include_str!(concat!("presets/", $name, ".ron")))),+] };
@@ -14,21 +13,6 @@ macro_rules! presets {
 /// Each preset's name, and its file to copy.
 pub const PRESETS: [(&str, &str); 10] =
     presets!("fire", "smoke", "explosion", "exhaust", "lava", "lightning", "rift", "clouds", "living-noise", "rain");
-
-fn parse(path: &Path, text: &str) -> Result<Effect, LoadError> {
-    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-    let located = |error: ron::error::SpannedError, field: String| {
-        LoadError::new(path, format!("{field}{}", error.code)).at(Place::Line(error.span.end.line))
-    };
-    let mut reader =
-        ron::Deserializer::from_str_with_options(text, &options).map_err(|error| located(error, String::new()))?;
-    let effect = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
-        let field = if error.path().iter().len() > 0 { format!("at `{}`: ", error.path()) } else { String::new() };
-        located(reader.span_error(error.into_inner()), field)
-    })?;
-    reader.end().map_err(|error| located(reader.span_error(error), String::new()))?;
-    Ok(effect)
-}
 
 /// A name with no ending is a preset's.
 pub fn read(scene: &mut Scene, source: &dyn Source, path: &Path) -> Result<Effect, LoadError> {
@@ -39,12 +23,12 @@ pub fn read(scene: &mut Scene, source: &dyn Source, path: &Path) -> Result<Effec
                 format!("there is no such preset; give a .ron file, or one of {}", PRESETS.map(|it| it.0).join(", ")),
             )
         };
-        return parse(
+        return from_ron(
             path,
             PRESETS.iter().find(|preset| path.as_os_str().eq_ignore_ascii_case(preset.0)).ok_or_else(unknown)?.1,
         );
     }
-    let mut effect = parse(path, &source::read_text(source, path)?)?;
+    let mut effect: Effect = from_ron(path, &source::read_text(source, path)?)?;
     let mut images = Vec::new();
     let loaded = effect.swarms.iter_mut().enumerate().try_for_each(|(index, swarm)| {
         let blame =

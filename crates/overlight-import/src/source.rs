@@ -1,16 +1,24 @@
 use std::{
     borrow::Cow,
+    cell::RefCell,
     collections::HashMap,
     io,
     path::{Component, Path, PathBuf},
 };
 
-use crate::LoadError;
+use crate::{LoadError, Loaded};
+
+const MOST_BYTES: u64 = 1 << 30;
 
 /// Where files come from.
 pub trait Source {
     /// A whole file.
     fn read(&self, path: &Path) -> io::Result<Cow<'_, [u8]>>;
+
+    /// Where to leave a record of each load, if it loads files again when they change. By default nowhere.
+    fn keeper(&self) -> Option<&RefCell<Vec<Loaded>>> {
+        None
+    }
 }
 
 /// The machine's files.
@@ -21,6 +29,9 @@ impl Source for FileSystem {
     fn read(&self, path: &Path) -> io::Result<Cow<'_, [u8]>> {
         // A pipe or a device that a map names would never end.
         match std::fs::metadata(path) {
+            Ok(metadata) if metadata.len() > MOST_BYTES => {
+                Err(io::Error::other(format!("it has more than {MOST_BYTES} bytes")))
+            }
             Ok(metadata) if metadata.is_file() => std::fs::read(path).map(Cow::Owned),
             Ok(_) => Err(io::Error::other("it is not a file")),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Err(not_found(in_other_case(path))),
@@ -93,5 +104,14 @@ pub(crate) fn read<'a>(source: &'a dyn Source, path: &Path) -> Result<Cow<'a, [u
 }
 
 pub(crate) fn read_text(source: &dyn Source, path: &Path) -> Result<String, LoadError> {
-    Ok(encoding_rs::UTF_8.decode(&read(source, path)?).0.into_owned())
+    Ok(text_of(&read(source, path)?).into_owned())
+}
+
+pub(crate) fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// In small letters.
+pub(crate) fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -10,7 +10,7 @@ use crate::{Picks, RenderError, Renderer, Stats, Target, post};
 pub struct Gpu {
     /// The adapter.
     pub adapter: wgpu::Adapter,
-    /// The device, with WebGPU's default limits but the adapter's largest textures.
+    /// The device, with WebGPU's default limits but the adapter's largest textures, and with timestamps if it has them.
     pub device: wgpu::Device,
     /// Its queue.
     pub queue: wgpu::Queue,
@@ -27,6 +27,7 @@ impl Gpu {
         let required_limits = wgpu::Limits::default().using_resolution(adapter.limits());
         let opened = adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("overlight"),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits,
             ..Default::default()
         });
@@ -170,6 +171,10 @@ impl Headless {
         self.submit(scene, &target, scene.camera.framing(scene, size, self.scale_factor), corner)?;
         let waited = self.gpu.device.poll(wgpu::PollType::wait_indefinitely());
         waited.map_err(|error| RenderError::DeviceLost(error.to_string()))?;
+        // Another thread that polls the device may be the one to deliver it. A browser cannot wait.
+        while cfg!(not(target_arch = "wasm32")) && self.renderer.awaits_picks() {
+            std::thread::yield_now();
+        }
         Ok(self.renderer.picks().cloned().unwrap_or_default())
     }
 

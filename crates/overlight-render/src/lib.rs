@@ -45,6 +45,6 @@ pub use self::{
     headless::{Gpu, Headless},
     pick::Picks,
     renderer::Renderer,
-    stats::{Batch, BatchEnd, Stats},
+    stats::{Batch, BatchEnd, PassTime, Stats},
     target::{Showing, Target},
 };

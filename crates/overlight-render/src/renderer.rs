@@ -4,7 +4,7 @@ use overlight_scene::{Camera, Color, Framing, ImageId, Scene};
 use crate::{
     Picks, RenderError, Showing, Stats, Target,
     fog::{LocalMapCache, Secrets},
-    gpu::Context,
+    gpu::{Context, Stopwatch},
     pipelines::Recorder,
     present,
     resources::Resources,
@@ -15,11 +15,14 @@ use crate::{
 /// The caches of this many targets are kept; one more takes over those of the one unused for longest.
 const MOST_TARGETS: usize = 16;
 
+/// A target's id and corner, and whether this is its smaller picture.
+type CacheKey = (u64, UVec2, bool);
+
 /// Draws scenes. All that it holds is a cache, so a new one, on any device, draws the same scene the same.
 pub struct Renderer {
     resources: Resources,
-    /// By id and corner. The most recently drawn is last.
-    targets: Vec<((u64, UVec2), ViewCache)>,
+    /// The most recently drawn is last.
+    targets: Vec<(CacheKey, ViewCache)>,
     live_images: Vec<(ImageId, ViewCache, Option<LocalMapCache>)>,
 }
 
@@ -53,10 +56,25 @@ impl Renderer {
         &self.resources.context.stats
     }
 
+    /// Turns [`Stats::pass_times`] on, given the device's queue, or off. It needs a device with
+    /// [`wgpu::Features::TIMESTAMP_QUERY`], and says whether it is on.
+    pub fn time_passes(&mut self, queue: Option<&wgpu::Queue>) -> bool {
+        let context = &mut self.resources.context;
+        let queue = queue.filter(|_| context.device.features().contains(wgpu::Features::TIMESTAMP_QUERY));
+        context.stopwatch = queue.map(|queue| {
+            context.stopwatch.take().unwrap_or_else(|| Stopwatch::new(context, queue.get_timestamp_period()))
+        });
+        queue.is_some()
+    }
+
     /// The latest answer to a [`Target::pick`]. It comes once the GPU has drawn that frame and the device has been
     /// polled, as any submission does: a frame or two later. Nothing waits for it.
     pub fn picks(&mut self) -> Option<&Picks> {
         self.resources.picker.latest()
+    }
+
+    pub(crate) fn awaits_picks(&mut self) -> bool {
+        self.resources.picker.is_waiting()
     }
 
     /// Draws the part of a framing that starts at the pixel `corner`.
@@ -80,7 +98,12 @@ impl Renderer {
                 target,
                 View::new(scene, framing, (corner.as_ivec2(), size), target.scale_factor),
             );
-            self.resources.context.uploader.finish(encoder);
+            let context = &mut self.resources.context;
+            if let Some(mut stopwatch) = context.stopwatch.take() {
+                context.stats.pass_times = stopwatch.finish(context, encoder);
+                context.stopwatch = Some(stopwatch);
+            }
+            context.uploader.finish(encoder);
         }
         let context = &mut self.resources.context;
         context.stats.gpu_bytes = context.held_bytes();
@@ -130,15 +153,19 @@ impl Renderer {
         }
     }
 
-    fn draw_target(&mut self, scene: &Scene, encoder: &mut wgpu::CommandEncoder, target: &Target<'_>, view: View) {
-        let (resources, key) = (&mut self.resources, (target.id, target.area()[0]));
+    /// The cache of a target, or of its smaller picture. The caller puts it back.
+    fn take_cache(&mut self, key: CacheKey) -> ViewCache {
         let known = self
             .targets
             .iter()
             .position(|(known, _)| *known == key)
-            .or((self.targets.len() == MOST_TARGETS).then_some(0));
-        let mut cache =
-            known.map_or_else(|| ViewCache::new(&mut resources.context), |index| self.targets.remove(index).1);
+            .or((self.targets.len() >= MOST_TARGETS).then_some(0));
+        known.map_or_else(|| ViewCache::new(&mut self.resources.context), |index| self.targets.remove(index).1)
+    }
+
+    fn draw_target(&mut self, scene: &Scene, encoder: &mut wgpu::CommandEncoder, target: &Target<'_>, view: View) {
+        let key = (target.id, target.area()[0], false);
+        let (mut cache, resources) = (self.take_cache(key), &mut self.resources);
         let is_plain = present::is_plain(target.format);
         let is_read = resources.reads_picture() || scene.canvas().has_glass();
         let is_direct = is_plain && target.viewport.is_none() && !target.over && !is_read;
@@ -146,28 +173,65 @@ impl Renderer {
         let format = if is_plain { target.format } else { present::PICTURE_FORMAT };
         let own_picture = (!is_direct).then(|| cache.picture(&mut resources.context, view.size, format));
         let (shows_world, camera) = (target.showing != Showing::Screen, target.camera.unwrap_or(&scene.camera));
-        let shot = Shot {
+        let mut shot = Shot {
             view,
             camera,
             secrets: Secrets::of(scene, camera),
             picture: own_picture.as_ref().unwrap_or(target.view),
             format,
-            samples: target.samples.unwrap_or(if view.orbits() { 4 } else { 1 }),
+            samples: target.samples.unwrap_or(if view.orbits() && scene.quality.multisampling { 4 } else { 1 }),
             background: Some(if shows_world { scene.background } else { Color::CLEAR }),
             shows_world,
             screen: (target.showing != Showing::World).then(|| scene.canvas()),
             pick: target.request(view.record.tile_px.as_uvec2()).filter(|_| resources.picker.is_ready()),
         };
-        cache.draw(resources, scene, encoder, &shot);
+        let small_key = (key.0, key.1, true);
+        match view.shrunk(scene).filter(|_| shows_world) {
+            Some(small) => {
+                self.draw_small(scene, encoder, &shot, (small, small_key));
+                (shot.background, shot.shows_world, shot.pick) = (None, false, None);
+            }
+            None => self.targets.retain(|(known, _)| *known != small_key),
+        }
+        cache.draw(&mut self.resources, scene, encoder, &shot);
         if let Some(picture) = &own_picture {
-            let Resources { context, pipelines, .. } = resources;
+            let Resources { context, pipelines, .. } = &mut self.resources;
             present::present(
                 &mut Recorder { context, pipelines, encoder },
-                picture,
+                (picture, false),
                 &mut cache.picture_bindings,
                 target,
             );
         }
+        self.targets.push((key, cache));
+    }
+
+    /// Draws a shot's world into a smaller picture, and stretches that over its own.
+    fn draw_small(
+        &mut self,
+        scene: &Scene,
+        encoder: &mut wgpu::CommandEncoder,
+        shot: &Shot<'_>,
+        (view, key): (View, CacheKey),
+    ) {
+        let (mut cache, resources) = (self.take_cache(key), &mut self.resources);
+        let (picture, scale) =
+            (cache.picture(&mut resources.context, view.size, shot.format), view.framing.zoom / shot.view.framing.zoom);
+        let pick = shot.pick.map(|request| request.scaled(scale, view.size));
+        cache.draw(
+            resources,
+            scene,
+            encoder,
+            &Shot { view, picture: &picture, screen: None, secrets: shot.secrets.clone(), pick, ..*shot },
+        );
+        let (Resources { context, pipelines, .. }, target) = (resources, Target::new(shot.picture, shot.format));
+        let is_smooth = !view.framing.snaps;
+        present::present(
+            &mut Recorder { context, pipelines, encoder },
+            (&picture, is_smooth),
+            &mut cache.picture_bindings,
+            &target,
+        );
         self.targets.push((key, cache));
     }
 }

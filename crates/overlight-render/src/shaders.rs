@@ -15,6 +15,13 @@ pub struct Source {
     pub text: &'static str,
 }
 
+impl Source {
+    /// Its file's, without the ending.
+    pub fn name(self) -> &'static str {
+        self.path.rsplit('/').next().unwrap_or(self.path).trim_end_matches(".wgsl")
+    }
+}
+
 /// Its path is enough to tell it from the others.
 impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {

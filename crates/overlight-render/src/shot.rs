@@ -1,7 +1,7 @@
 //! One view of a scene into one picture: brings that view's caches up to date, and records its frame.
 
 use glam::{DVec4, UVec2};
-use overlight_scene::{Bounds, Camera, Carrier, Color, Rect, Scene, canvas::Canvas};
+use overlight_scene::{Bounds, Camera, Carrier, Color, DebugView, Rect, Scene, canvas::Canvas};
 
 use crate::{
     art::Encoder,
@@ -58,8 +58,10 @@ impl Shot<'_> {
     /// The sky must not show the shape of what is unexplored.
     fn clear_color(&self, scene: &Scene, fog: Option<FogLook>) -> Option<wgpu::Color> {
         let over = if fog == Some(FogLook::Plain) { scene.fog.unexplored } else { Color::CLEAR };
-        let [under, over] =
-            [self.background?, over].map(|color| DVec4::from(color.premultiplied().map(f64::from)) / 255.0);
+        let under = self
+            .background
+            .map(|own| if scene.debug == Some(DebugView::Overdraw) && self.shows_world { Color::BLACK } else { own })?;
+        let [under, over] = [under, over].map(|color| DVec4::from(color.premultiplied().map(f64::from)) / 255.0);
         let [r, g, b, a] = (over + under * (1.0 - over.w)).into();
         Some(wgpu::Color { r, g, b, a })
     }
@@ -248,8 +250,8 @@ impl ViewCache {
     ) -> Vec<Portrait> {
         let (mut old, mut portraits, framing) =
             (std::mem::take(&mut self.portraits), Vec::<Portrait>::new(), shot.view.framing);
-        for (_, (mirror, _)) in
-            particles::mirror_images(scene, &shot.secrets).filter(|_| shot.shows_world && shot.is_whole())
+        for (_, (mirror, _)) in particles::mirror_images(scene, &shot.secrets)
+            .filter(|_| shot.shows_world && shot.is_whole() && scene.quality.particles)
         {
             let is_new = |_: &_| portraits.iter().all(|known| known.subject != mirror.subject);
             let Some((root, part)) = scene.root_of(mirror.subject).filter(is_new).zip(particles::pixels_around(
@@ -316,7 +318,8 @@ impl ViewCache {
             }
         }
         let strokes = shown[0].and(self.canvases[0].as_ref()).map_or(&[][..], |cache| &cache.runs.sorted);
-        let has_particles = shot.is_whole() && scene.emitters().len() + scene.mirrors().len() > 0;
+        let has_particles =
+            shot.is_whole() && scene.quality.particles && scene.emitters().len() + scene.mirrors().len() > 0;
         if has_level {
             self.level.sync(&mut art, &view);
             self.cuts.sync(&mut art, shot.camera, &view);
@@ -337,8 +340,8 @@ impl ViewCache {
 
         let (maps, coats) = (art.atlas.maps, stock.as_ref().map(|stock| stock.needs).unwrap_or_default());
         (light.relief, light.glow) =
-            (maps.relief, maps.glow || coats.glow || decals.is_some_and(|decals| decals.glows));
-        light.gloss = maps.highlights || art.materials.has_gloss || coats.gloss;
+            (maps.relief && scene.quality.relief, maps.glow || coats.glow || decals.is_some_and(|decals| decals.glows));
+        light.gloss = (maps.highlights || art.materials.has_gloss || coats.gloss) && scene.quality.relief;
         self.light.sync(&mut art, encoder, &view, (light, tallest));
         let models = self.models.as_mut().zip(stock).filter(|_| shows_world);
         let models = models.map_or_else(ModelDraws::default, |(models, stock)| {
@@ -346,7 +349,8 @@ impl ViewCache {
         });
 
         // It stays while there are effects, since those come and go.
-        let keeps_particles = has_particles || self.particles.is_some() && scene.has_effects();
+        let keeps_particles =
+            has_particles || self.particles.is_some() && scene.has_effects() && scene.quality.particles;
         self.particles =
             keeps_particles.then(|| self.particles.take().unwrap_or_else(|| ParticleCache::new(art.context)));
         if let Some(particles) = &mut self.particles {

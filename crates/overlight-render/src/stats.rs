@@ -1,5 +1,5 @@
 /// What one [`Renderer::draw`](crate::Renderer::draw) did.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {
     /// Render and compute passes.
@@ -26,6 +26,17 @@ pub struct Stats {
     pub gpu_bytes: u64,
     /// Each draw call, in order.
     pub batches: Vec<Batch>,
+    /// After [`Renderer::time_passes`](crate::Renderer::time_passes): those of a frame or two ago.
+    pub pass_times: Vec<PassTime>,
+}
+
+/// How long the GPU took over the passes of one name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PassTime {
+    /// What they draw.
+    pub name: String,
+    /// From the start of each to its end. On some GPUs passes overlap.
+    pub milliseconds: f32,
 }
 
 /// One draw call.

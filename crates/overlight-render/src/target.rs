@@ -69,7 +69,8 @@ impl<'a> Target<'a> {
         Self { scale_factor, ..self }
     }
 
-    /// Multisampling: 1 or 4. By default, or with `None`, it is 1 under a 2D camera and 4 under a 3D one.
+    /// Multisampling: 1 or 4. By default, or with `None`, it is 1 under a 2D camera, and 4 under a 3D one if
+    /// the scene's quality allows.
     pub fn samples(self, samples: impl Into<Option<u32>>) -> Self {
         Self { samples: samples.into(), ..self }
     }
@@ -106,10 +107,13 @@ impl<'a> Target<'a> {
         let pixels = self.picked.filter(|area| !area.is_empty())?;
         let pixels = pixels.intersection(Rect::at((corner + tile).as_vec2(), size.as_vec2()));
         let (min, max) = (pixels.min.as_uvec2(), pixels.max.ceil().as_uvec2());
+        let size = max.saturating_sub(min).min(UVec2::splat(Picker::MOST_PX));
         (!pixels.is_empty()).then(|| Request {
             corner: min - corner - tile,
-            size: (max - min).min(UVec2::splat(Picker::MOST_PX)),
+            size,
             callers_corner: min,
+            scale: 1.0,
+            callers_size: size,
         })
     }
 

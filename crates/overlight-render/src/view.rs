@@ -129,6 +129,28 @@ impl View {
         }
     }
 
+    /// The same in fewer pixels, if the scene's quality asks for that. A picture that is drawn in tiles is never smaller.
+    pub fn shrunk(&self, scene: &Scene) -> Option<Self> {
+        let (whole, wanted) = (self.framing, scene.quality.render_scale.clamp(0.1, 1.0));
+        let scale = if whole.snaps { (whole.zoom * wanted).round().max(1.0) / whole.zoom } else { wanted };
+        if scale >= 1.0 || scale.is_nan() || self.size != whole.size {
+            return None;
+        }
+        let (size, corner_px) =
+            ((whole.size.as_vec2() * scale).round().as_uvec2().max(UVec2::ONE), whole.corner_px * f64::from(scale));
+        let (zoom, corner_px) = if whole.snaps {
+            ((whole.zoom * scale).round(), corner_px.round())
+        } else {
+            (whole.zoom * scale, corner_px)
+        };
+        Some(Self::new(
+            scene,
+            Framing { size, zoom, corner_px, ..whole },
+            (IVec2::ZERO, size),
+            self.record.scale_factor * scale,
+        ))
+    }
+
     /// With room for the models in a box. The heights move in steps, so that the maps hold still.
     pub fn holding(mut self, models: Bounds) -> Self {
         let (viewpoint, step) = (self.framing.viewpoint, (128.0 / self.framing.zoom).log2().round().exp2());

@@ -153,7 +153,8 @@ impl Style {
     pub fn art<'a>(&'a self, scene: &'a Scene, projection: Projection) -> impl Iterator<Item = Art> + 'a {
         let form = Form::of(self.stance, projection);
         let size_of = |image| scene.image_or_checkerboard(image).size().as_vec2();
-        let (anchor, rest) = match (self.anchor, form) {
+        let pivot_of = move |image| Some(scene.image(image)?.pivot()? / size_of(image));
+        let (anchor, rest) = match (self.anchor.or_else(|| pivot_of(self.image)), form) {
             (Some(anchor), _) => (anchor, 0.0),
             (None, Form::Standing { face, .. }) => (vec2(0.5, 1.0), face.apex.y),
             (None, _) => (Vec2::splat(0.5), 0.0),
@@ -193,7 +194,7 @@ impl Style {
                 art(
                     part.image,
                     picture_from_body * body_from_part,
-                    part.anchor.unwrap_or(anchor),
+                    part.anchor.or_else(|| pivot_of(part.image)).unwrap_or(anchor),
                     part.tint.tinted(self.tint),
                 )
             })

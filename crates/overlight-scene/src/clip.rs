@@ -10,7 +10,7 @@ slotmap::new_key_type! {
 }
 
 /// One of eight directions on screen. North is up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Deserialize, serde::Serialize)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Facing {
     East,
@@ -37,7 +37,9 @@ impl Facing {
         Some(Self::ALL[(eighths.round() as i32).rem_euclid(8) as usize])
     }
 
-    fn mirrored(self) -> Self {
+    /// With left and right swapped.
+    #[must_use]
+    pub fn mirrored(self) -> Self {
         Self::ALL[(12 - self as usize) % 8]
     }
 
@@ -76,6 +78,7 @@ impl Clip {
     pub fn facing(mut self, facing: Facing, frames: impl IntoIterator<Item = ImageId>) -> Self {
         self.tracks.retain(|track| track.0 != facing);
         self.tracks.push((facing, frames.into_iter().collect()));
+        self.tracks.retain(|track| !track.1.is_empty());
         self
     }
 

@@ -17,6 +17,8 @@ pub enum SceneError {
     Stale(&'static str),
     #[error("the level has no layer named `{name}`; its layers are: {}", known.join(", "))]
     NoSuchLayer { name: String, known: Vec<String> },
+    #[error("the scene has no {what} named `{name}`; its names are: {}", if known.is_empty() { "none".into() } else { known.join(", ") })]
+    NoSuchName { what: &'static str, name: String, known: Vec<String> },
     #[error("layer {0} is not a tile layer of this level")]
     NotATileLayer(usize),
     #[error("part {index} does not exist; the sprite has {count}")]

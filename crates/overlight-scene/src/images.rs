@@ -23,6 +23,7 @@ pub struct Region {
     cuts: Vec<ImageId>,
     /// Normals, highlights and glow, each with the corner at which this region lies in it.
     maps: [Option<(Arc<Image>, UVec2)>; 3],
+    pivot: Option<Vec2>,
     revision: Revision,
     outline: OnceLock<Outline>,
 }
@@ -35,6 +36,7 @@ impl Region {
             size,
             cuts: Vec::new(),
             maps: Default::default(),
+            pivot: None,
             revision: Revision::fresh(),
             outline: OnceLock::new(),
         }
@@ -63,6 +65,11 @@ impl Region {
     /// Width and height in texels.
     pub fn size(&self) -> UVec2 {
         self.size
+    }
+
+    /// See [`Scene::set_pivot`].
+    pub fn pivot(&self) -> Option<Vec2> {
+        self.pivot
     }
 
     /// The rows of texels, from the top.
@@ -201,9 +208,22 @@ impl Scene {
             let old = &mut self.images.regions[member];
             let cuts = std::mem::take(&mut old.cuts);
             let maps = if keeps_maps { old.maps.clone() } else { Default::default() };
-            *old = Region { cuts, maps, ..Region::new(sheet.clone(), old.corner - old_corner, old.size) };
+            *old = Region {
+                cuts,
+                maps,
+                pivot: old.pivot,
+                ..Region::new(sheet.clone(), old.corner - old_corner, old.size)
+            };
         }
         self.images_changed(&family);
+        Ok(())
+    }
+
+    /// Sets the point of an image, in its texels, that a sprite with no anchor of its own stands on.
+    pub fn set_pivot(&mut self, id: ImageId, texel: impl Into<Vec2>) -> Result<(), SceneError> {
+        let region = self.images.regions.get_mut(id).ok_or(SceneError::Stale("image"))?;
+        (region.pivot, region.revision) = (Some(texel.into()), Revision::fresh());
+        self.images.revision = Revision::fresh();
         Ok(())
     }
 

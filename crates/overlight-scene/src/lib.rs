@@ -20,6 +20,7 @@ mod framing;
 pub mod ground;
 mod image;
 mod images;
+mod inventory;
 pub mod level;
 mod light;
 mod live_image;
@@ -27,12 +28,14 @@ mod maps;
 mod material;
 pub mod mesh;
 mod model;
+mod names;
 pub mod noise;
 mod orbit;
 mod outline;
 pub mod particles;
 mod playback;
 mod projection;
+mod quality;
 mod rect;
 mod revision;
 mod roster;
@@ -60,6 +63,7 @@ pub use self::{
     ground::{Decal, DecalId, Dye, DyeId, Medium, Plume, PlumeId, Water, WaterId, Wind},
     image::Image,
     images::{ImageId, Region},
+    inventory::AnyId,
     level::Level,
     light::{Bloom, Bounce, DebugView, Light, LightId, Lighting, Sun},
     live_image::LiveImage,
@@ -72,6 +76,7 @@ pub use self::{
     particles::{Effect, EffectId, Emitter, EmitterId, Mirror, MirrorId, Swarm},
     playback::FrameEvent,
     projection::Projection,
+    quality::Quality,
     rect::Rect,
     revision::Revision,
     roster::{Bookmark, Roster},

@@ -140,7 +140,8 @@ impl Light {
 
 /// Light from one direction. Art that stands or is raised casts its own shape, and so do models and blockers of
 /// bounded height.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Sun {
     /// Where its light travels along the ground: radians from the world's x towards its y.
     pub direction: f32,
@@ -171,7 +172,8 @@ impl Default for Sun {
 }
 
 /// Light that lit floors and glowing things pass on to what is near them.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Bounce {
     /// How much a floor that is lit all around gets, as a share of what it gives. Default 0.8.
     pub strength: f32,
@@ -186,7 +188,8 @@ impl Default for Bounce {
 }
 
 /// A glow around all that is brighter than white.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Bloom {
     /// The share of the excess light that spreads. Default 0.5.
     pub strength: f32,
@@ -201,7 +204,8 @@ impl Default for Bloom {
 }
 
 /// The light of a scene, apart from its [`Light`]s. By default there is none, and art shows as it is.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Lighting {
     /// The light that falls on everything. By default white with no other light, a sky's blue under a sun, and
     /// otherwise dusk.
@@ -280,6 +284,8 @@ pub enum DebugView {
     Water,
     /// The dyes as red, green, blue and yellow.
     Fluid,
+    /// How often a pixel is painted: dark red for once, then through orange and yellow to white.
+    Overdraw,
 }
 
 impl Scene {

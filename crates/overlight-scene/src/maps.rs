@@ -18,7 +18,7 @@ pub enum Map {
 }
 
 /// Which way a normal map's green points.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 pub enum Green {
     /// Whichever makes the normals those of a real surface, or up if neither does.
     #[default]
@@ -30,7 +30,7 @@ pub enum Green {
 }
 
 /// Where [`Scene::add_bumps`] takes heights from.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 pub enum Bumps {
     /// Bright texels stand out: white by this many texels. It suits stone, bark and cobbles.
     Brightness(f32),

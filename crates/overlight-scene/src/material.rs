@@ -33,7 +33,7 @@ pub enum Blend {
 }
 
 /// How texels become pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize)]
 pub enum Filter {
     /// The nearest texel.
     #[default]

@@ -7,7 +7,8 @@ use glam::{Vec2, Vec3};
 use crate::Projection;
 
 /// The direction from which a 3D camera looks at its position.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Orbit {
     /// Radians round the vertical. At 0 the world's x runs right and its y towards the viewer, and the picture's right
     /// turns from x towards y as it grows.
@@ -19,12 +20,27 @@ pub struct Orbit {
 }
 
 /// A lens. The camera's zoom magnifies what it shows.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Perspective {
     /// From the eye to the camera's position, in world units. Nothing shows beyond 8 times this.
     pub distance: f32,
     /// The angle from the view's top to its bottom, in radians.
     pub field_of_view: f32,
+}
+
+impl Default for Orbit {
+    /// A three-quarter view from the front right, with no perspective.
+    fn default() -> Self {
+        Self::orthographic(-0.6, 0.62)
+    }
+}
+
+impl Default for Perspective {
+    /// From 20 units away, with a field of view of 40 degrees.
+    fn default() -> Self {
+        Self { distance: 20.0, field_of_view: 40_f32.to_radians() }
+    }
 }
 
 impl Orbit {

@@ -60,6 +60,15 @@ impl Scene {
         self.clips.get(id)
     }
 
+    /// Gives a clip other frames, which show wherever it is used.
+    pub fn replace_clip(&mut self, id: ClipId, clip: Clip) -> Result<(), SceneError> {
+        *self.clips.get_mut(id).ok_or(SceneError::Stale("clip"))? = clip;
+        // Tiles may show it.
+        self.level_mut();
+        self.playbacks.values_mut().filter(|it| it.clip == Some(id)).for_each(|it| it.frames_reported = 0);
+        Ok(())
+    }
+
     /// Plays a clip on a sprite. It does nothing while that clip is already playing, so it can be called every frame.
     pub fn play(&mut self, sprite: SpriteId, clip: ClipId) {
         if self.playing(sprite) != Some(clip) {

@@ -4,7 +4,8 @@ use glam::{Mat2, Vec2, Vec3, vec2};
 ///
 /// *Picture space* is the flat result before the camera's position and zoom: x runs right and y down, and one unit is
 /// one texel of unscaled art. Height always moves a point straight up, one for one.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(deny_unknown_fields)]
 pub enum Projection {
     /// Three-quarter top-down: `(x, y - z)`.
     #[default]

@@ -1,7 +1,8 @@
 use glam::{Affine2, Vec2, vec2};
 
 /// An axis-aligned rectangle. It holds its `min` edges and not its `max` edges.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Rect {
     /// The top left corner.
     pub min: Vec2,

@@ -7,9 +7,9 @@ use std::{
 use slotmap::{SecondaryMap, SlotMap};
 
 use crate::{
-    Blocker, BlockerId, Camera, Clip, ClipId, Color, DebugView, Filter, FrameEvent, Image, ImageId, Level, Light,
-    LightId, Lighting, LiveImage, Material, MaterialId, Mesh, MeshId, Model, ModelId, Region, Revision, Roster, Shader,
-    ShaderId, Sprite, SpriteId, Voxels, VoxelsId,
+    Blocker, BlockerId, Camera, Carrier, Clip, ClipId, Color, DebugView, Filter, FrameEvent, Image, ImageId, Level,
+    Light, LightId, Lighting, LiveImage, Material, MaterialId, Mesh, MeshId, Model, ModelId, Quality, Region, Revision,
+    Roster, Shader, ShaderId, Sprite, SpriteId, Voxels, VoxelsId,
     blocker::Blockers,
     canvas::{Canvas, Font, FontId, Typesetter},
     fog::{Explored, Eye, EyeId, Fog, Memories, SightCache, Team},
@@ -43,6 +43,8 @@ pub struct Scene {
     /// How many world units make a metre, which sets the scale of ripples, gusts and the fluid. Default 16, as in
     /// pixel art.
     pub metre: f32,
+    /// How much of all this is drawn. Default all.
+    pub quality: Quality,
     /// Shows one of the frame's inner pictures in its place.
     pub debug: Option<DebugView>,
     /// Whether an actor shows the silhouette of one whom it covers. Default false.
@@ -71,9 +73,10 @@ pub struct Scene {
     pub(crate) solids_revision: Revision,
     pub(crate) canvas: Canvas,
     pub(crate) typesetter: Typesetter,
-    materials: SlotMap<MaterialId, Material>,
+    pub(crate) names: BTreeMap<String, Carrier>,
+    pub(crate) materials: SlotMap<MaterialId, Material>,
     materials_revision: Revision,
-    shaders: SlotMap<ShaderId, Shader>,
+    pub(crate) shaders: SlotMap<ShaderId, Shader>,
     pub(crate) level: Level,
     pub(crate) level_revision: Revision,
     pub(crate) survey: OnceLock<Survey>,
@@ -127,6 +130,7 @@ impl Default for Scene {
             background: Color::CLEAR,
             filter: Filter::Nearest,
             lighting: Lighting::default(),
+            quality: Quality::HIGH,
             debug: None,
             wind: Wind::default(),
             metre: 16.0,
@@ -154,6 +158,7 @@ impl Default for Scene {
             events: Vec::new(),
             canvas: Canvas::default(),
             typesetter: Typesetter::default(),
+            names: BTreeMap::new(),
             materials: SlotMap::default(),
             materials_revision: Revision::fresh(),
             shaders: SlotMap::default(),

@@ -118,8 +118,8 @@ impl Scene {
         Rect { min: area.min * scale, max: area.max * scale }.moved(framing.to_screen(position))
     }
 
-    /// In picture space, from where its position shows.
-    fn area_of_sprite(&self, id: SpriteId) -> Rect {
+    /// The area of picture space that a sprite covers, from where its position shows.
+    pub fn area_of_sprite(&self, id: SpriteId) -> Rect {
         let sprite = &self[id];
         let areas = sprite.art(self, self.camera.projection).map(|art| {
             let texels = match (art.look, sprite.material) {

@@ -1,7 +1,8 @@
 use crate::Color;
 
 /// How an actor shows where scenery covers it. A [`Color`] converts to a filled one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Silhouette {
     /// The colour. A translucent one gives one flat shape, however many parts and actors overlap.
     pub color: Color,
@@ -10,7 +11,7 @@ pub struct Silhouette {
 }
 
 /// Which of an actor's covered pixels take its silhouette's colour.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 pub enum SilhouettePattern {
     /// All of them.
     #[default]
@@ -41,5 +42,12 @@ impl Silhouette {
 impl From<Color> for Silhouette {
     fn from(color: Color) -> Self {
         Self::fill(color)
+    }
+}
+
+impl Default for Silhouette {
+    /// Filled with sky blue.
+    fn default() -> Self {
+        Self::fill(Color::SKY)
     }
 }

@@ -13,7 +13,8 @@ slotmap::new_key_type! {
 }
 
 /// How a picture stands in the world, which decides what it covers.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(deny_unknown_fields)]
 pub enum Stance {
     /// Lies flat. At height 0 it is under all that stands; higher up it is a bridge or a platform.
     Ground,
@@ -50,7 +51,8 @@ pub struct Style {
     /// How it stands.
     pub stance: Stance,
     /// The point of the image that sits at the position and that it turns and flips about: (0, 0) is the top left
-    /// and (1, 1) the bottom right. By default the bottom centre of an upright sprite, the centre of a flat one, and
+    /// and (1, 1) the bottom right. By default the image's pivot, or else the bottom centre of an upright
+    /// sprite, the centre of a flat one, and
     /// for a block whatever rests the image's bottom edge on the footprint's nearest point.
     pub anchor: Option<Vec2>,
     /// World units a texel. Default 1.
@@ -98,7 +100,7 @@ pub struct Part {
     pub image: ImageId,
     /// From the sprite's anchor to the part's, in texels, with y down. Default 0.
     pub offset: Vec2,
-    /// The point of the part's image that it turns about. By default the same as the sprite's.
+    /// The point of the part's image that it turns about. By default its pivot, or else the same as the sprite's.
     pub anchor: Option<Vec2>,
     /// Radians, clockwise, on top of the sprite's.
     pub rotation: f32,

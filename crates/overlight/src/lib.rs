@@ -28,16 +28,18 @@
 //! - `load` opens a level (feature `import`).
 //! - [`Renderer`] draws with your own device and encoder, and [`Headless`] draws into an [`Image`].
 
-#[cfg(all(feature = "window", not(target_arch = "wasm32")))]
+#[cfg(feature = "window")]
 mod window;
 
+#[cfg(feature = "egui")]
+pub use egui;
 #[cfg(feature = "import")]
 pub use overlight_import::*;
 pub use overlight_render::*;
 pub use overlight_scene::*;
 
-#[cfg(all(feature = "window", not(target_arch = "wasm32")))]
-pub use self::window::{Button, Control, Frame, Key, Window, WindowError, run};
+#[cfg(feature = "window")]
+pub use self::window::{Button, Control, Frame, Key, Lasting, Window, WindowError, run};
 
 /// What most programs need.
 pub mod prelude {
@@ -47,15 +49,15 @@ pub mod prelude {
         Blend, Blocker, BlockerId, Bloom, Bounce, Bounds, Bumps, Camera, Clip, ClipId, Coat, Color, Decal, DecalId,
         Dye, DyeId, Effect, EffectId, Emitter, EmitterId, Eye, EyeId, Facing, Filter, Green, Headless, Image, ImageId,
         InFog, Light, LightId, LiveImage, Map, Material, MaterialId, Mesh, MeshId, Mirror, MirrorId, Model, ModelId,
-        Orbit, Part, Pick, Play, Plume, Projection, Ray, Rect, Scene, Shader, Side, Silhouette, Sprite, SpriteId,
-        Stance, Sun, Swarm, Team, Technique, Thing, Voxel, VoxelKind, Voxels, VoxelsId, Water, WaterId,
+        Orbit, Part, Pick, Play, Plume, Projection, Quality, Ray, Rect, Scene, Shader, Side, Silhouette, Sprite,
+        SpriteId, Stance, Sun, Swarm, Team, Technique, Thing, Voxel, VoxelKind, Voxels, VoxelsId, Water, WaterId,
         canvas::{
             Figure, Glass, Paint, Path, Primitive, PushButton, Selection, TextStyle, Touch, Vertex, VertexFormat,
         },
         glam::{IVec2, IVec3, Quat, UVec2, Vec2, Vec3, Vec4, ivec2, ivec3, uvec2, vec2, vec3, vec4},
         level::{Grid, Layer, Level, StanceKind, Tile, TileKind, TileMap},
     };
-    #[cfg(all(feature = "window", not(target_arch = "wasm32")))]
+    #[cfg(feature = "window")]
     pub use crate::{Button, Frame, Key, Window};
 }
 
@@ -74,7 +76,7 @@ pub enum Error {
     #[error(transparent)]
     Load(#[from] LoadError),
     /// The window could not be opened.
-    #[cfg(all(feature = "window", not(target_arch = "wasm32")))]
+    #[cfg(feature = "window")]
     #[error(transparent)]
     Window(#[from] WindowError),
 }

@@ -181,7 +181,8 @@ pub fn run(options: &BenchOptions) -> anyhow::Result<()> {
     {
         let (count, frames) = (options.count.unwrap_or(workload.default_count()), options.frames.get());
         let started = Instant::now();
-        let game = workload.game(count, options.level.as_deref())?;
+        let mut game = workload.game(count, options.level.as_deref())?;
+        game.scene.quality = options.quality;
         let load_ms = timing::milliseconds(started.elapsed());
         let (timing, last_frame) = timing::measure(&gpu, game, frames)?;
         if let Some(path) = &options.picture {

@@ -7,7 +7,7 @@ use super::art::ground::Distances;
 pub const CELLS: IVec2 = ivec2(60, 40);
 pub const BOUNDS: Rect = Rect::new(0.0, 0.0, CELLS.x as f32 * 16.0, CELLS.y as f32 * 16.0);
 pub const SQUARE: Vec2 = vec2(400.0, 330.0);
-pub const START: Vec2 = vec2(482.0, 358.0);
+pub const START: Vec2 = vec2(494.0, 246.0);
 pub const CAMP: Vec2 = vec2(436.0, 326.0);
 
 /// The middle of each house's front wall, and its width.

@@ -26,7 +26,7 @@ pub fn trials() -> Vec<Trial> {
 }
 
 /// A floor that turns from green to yellow after 80 ms, and a blue wall from (32, 16) to (48, 64).
-fn level() -> TempDir {
+pub fn level() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, height, color) in [("green", 16, Color::GREEN), ("yellow", 16, Color::YELLOW), ("wall", 48, Color::BLUE)]
     {

@@ -3,6 +3,8 @@
 mod commands;
 mod corpus;
 mod corpus_models;
+mod corpus_sheets;
+mod viewer;
 
 use std::{
     path::Path,
@@ -15,7 +17,13 @@ use overlight::Image;
 fn main() -> ExitCode {
     libtest_mimic::run(
         &Arguments::from_args(),
-        commands::trials().into_iter().chain(corpus::trials()).chain(corpus_models::trials()).collect(),
+        commands::trials()
+            .into_iter()
+            .chain(corpus::trials())
+            .chain(corpus_models::trials())
+            .chain(corpus_sheets::trials())
+            .chain(viewer::trials())
+            .collect(),
     )
     .exit_code()
 }

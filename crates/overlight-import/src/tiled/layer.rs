@@ -7,7 +7,7 @@ use overlight_scene::{
 };
 
 use super::{Loader, data, element::Element, properties, tileset::Numbering};
-use crate::{LoadError, LoadInto, conventions};
+use crate::{LoadError, conventions};
 
 /// In all layers together.
 const MOST_CELLS: u64 = 1 << 26;
@@ -120,17 +120,8 @@ impl Loader<'_> {
         let mut objects = Vec::new();
         for element in group.all("object") {
             let mut object = self.object(numbering, element)?;
-            conventions::apply(&mut self.scene, layer, &mut object).map_err(|cause| element.fault(cause))?;
-            if object.is("emitter") {
-                let name = conventions::effect_of(&object, &element.file).map_err(|cause| element.fault(cause))?;
-                let effect = match self.effects.get(&name) {
-                    Some(&known) => known,
-                    None => self.scene.load_effect_from(self.source, &name).map_err(|error| element.fault(error))?,
-                };
-                self.effects.insert(name, effect);
-                conventions::add_emitter(&mut self.scene, layer, &mut object, effect)
-                    .map_err(|cause| element.fault(cause))?;
-            }
+            conventions::apply(&mut self.scene, layer, &mut object, (self.source, &element.file), &mut self.effects)
+                .map_err(|cause| element.fault(cause))?;
             objects.push(object);
         }
         Ok(Content::Objects {

@@ -18,7 +18,7 @@ use std::{
 
 use glam::{IVec2, Vec2, ivec2, uvec2, vec2};
 use overlight_scene::{
-    Color, EffectId, ImageId, Level, Rect, Scene,
+    Color, ImageId, Level, Rect, Scene,
     level::{Content, Grid, GridShape, Layer, Object, RowOrder, Stagger},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,7 +35,7 @@ struct Loader<'a> {
     /// Indices of the level's tilesets.
     tileset_files: FxHashMap<PathBuf, usize>,
     template_files: FxHashMap<PathBuf, Option<Rc<Object>>>,
-    effects: FxHashMap<PathBuf, EffectId>,
+    effects: conventions::Effects,
     /// The sheet that a tile's image was cut from.
     sheets: FxHashMap<ImageId, ImageId>,
     /// For each of the level's tilesets.
@@ -54,7 +54,7 @@ impl Loader<'_> {
     }
 }
 
-pub fn import(source: &dyn Source, path: &Path) -> Result<Imported, LoadError> {
+pub fn import(mut scene: Scene, source: &dyn Source, path: &Path) -> Result<Imported, LoadError> {
     let map = Element::read(source, path, "map")?;
     let grid = grid(&map)?;
     let size = ivec2(map.whole("width")?.unwrap_or(0), map.whole("height")?.unwrap_or(0));
@@ -65,7 +65,6 @@ pub fn import(source: &dyn Source, path: &Path) -> Result<Imported, LoadError> {
         GridShape::Isometric => vec2(-(size.y as f32 * grid.cell_size.x as f32 / 2.0).floor(), 0.0),
         _ => Vec2::ZERO,
     };
-    let mut scene = Scene::new();
     scene.set_level(Level {
         parallax_origin: screen_origin + map.pair("parallaxoriginx", "parallaxoriginy", 0.0)?,
         background: map.color("backgroundcolor")?,

@@ -9,7 +9,7 @@ use overlight_scene::{
 };
 
 use super::{Loader, data, element::Element, properties};
-use crate::{LoadError, decode_image, images};
+use crate::{LoadError, decode_image, images::Art};
 
 const MOST_TILES: u64 = 1 << 20;
 
@@ -186,12 +186,11 @@ impl Loader<'_> {
             if let Some(&known) = self.image_files.get(&(path.clone(), key)) {
                 return Ok(Some(known));
             }
-            let image = self.scene.add(keyed(images::read(self.source, &path).map_err(|error| element.blame(error))?));
-            for remark in
-                images::find_maps(&mut self.scene, image, self.source, &path).map_err(|error| element.blame(error))?
-            {
-                self.note(element, remark);
-            }
+            let (art, remarks) = Art::read(self.source, &path).map_err(|error| element.blame(error))?;
+            remarks.into_iter().for_each(|remark| self.note(element, remark));
+            let image = Art { color: keyed(art.color), ..art }
+                .install(&mut self.scene, None)
+                .map_err(|cause| element.error(cause))?;
             return Ok(Some(*self.image_files.entry((path, key)).or_insert(image)));
         }
         let Some(embedded) = element.child("data") else { return Ok(None) };

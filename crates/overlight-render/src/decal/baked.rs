@@ -247,7 +247,7 @@ impl Baked {
         let (texture, (pieces, clears)) = (self.view(context), &mut self.pieces);
         pieces.upload(context, encoder);
         let layouts = [&pipelines.layouts.bake, &pipelines.layouts.atlas].map(Clone::clone);
-        let mut pass = Pass::onto(encoder, "bake", &texture, true);
+        let mut pass = Pass::onto(context, encoder, "bake", &texture, true);
         let blends = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let steps: [(&[_], _, _); 2] = [
             (&["CLEARS"], None, 0..*clears),

@@ -74,8 +74,8 @@ impl Fader {
         self.faded.swap(0, 1);
         let (layout, defs): (_, &[_]) = (pipelines.layouts.fog[1].clone(), if is_soft { &["SOFT"] } else { &[] });
         // Every texel is written, so a clear would be wasted.
-        let mut pass =
-            Pass::onto(encoder, "fog fade", &self.faded[0].0.view(context, "fog", map.size, format, 1), true);
+        let texture = self.faded[0].0.view(context, "fog", map.size, format, 1);
+        let mut pass = Pass::onto(context, encoder, "fog fade", &texture, true);
         pass.pipeline(pipelines.flat(context, (shaders::FOG_FADE, defs), &[&layout], (format, None)));
         pass.group(0, &self.faded[0].1.group(context, "fog fade", &layout, &bound));
         pass.draw("fog", 3);

@@ -6,7 +6,7 @@ use overlight_scene::{Bounds, Camera, InFog, LiveImage, Scene, Solid, fog::Local
 
 use super::{FogLook, FogMap, Secrets};
 use crate::{
-    gpu::{Bindings, Context, Pass},
+    gpu::{Binding, Bindings, Context, Pass},
     light::{LightCache, OtherBindings},
     present::PICTURE_FORMAT,
     resources::Resources,
@@ -120,14 +120,15 @@ impl LocalMapCache {
             Some(FogLook::Drifting) => &["LOCAL_MAP", "FOG", "FOG_DRIFTS"],
             Some(FogLook::Debug) => &["LOCAL_MAP", "FOG", "FOG_DEBUG"],
         };
-        let mut pass = Pass::onto(encoder, "local map", shot.picture, false);
+        let mut pass = Pass::onto(context, encoder, "local map", shot.picture, false);
         pass.pipeline(pipelines.flat(
             context,
             (shaders::FOG_BACKDROP, defs),
             &layouts.each_ref(),
             (PICTURE_FORMAT, None),
         ));
-        let own = self.bindings.group(context, "local map", &layouts[2], &[(&scenery).into()]);
+        let bound = [(&scenery).into(), Binding::Sampler(context.smooth_sampler.clone())];
+        let own = self.bindings.group(context, "local map", &layouts[2], &bound);
         [group, atlas, own].iter().enumerate().for_each(|(index, group)| pass.group(index, group));
         pass.draw("local map", 3);
         pass.end(&mut context.stats);

@@ -55,7 +55,8 @@ impl SightMap {
         self.wedges.upload(context, encoder);
 
         let layout = pipelines.layouts.fog[0].clone();
-        let mut pass = Pass::onto(encoder, "sight", &self.texture.view(context, "sight", map.size, format, 1), false);
+        let texture = self.texture.view(context, "sight", map.size, format, 1);
+        let mut pass = Pass::onto(context, encoder, "sight", &texture, false);
         pass.pipeline(pipelines.flat(context, (shaders::SIGHT, &[]), &[&layout], (format, Some(gpu::GREATEST_WINS))));
         pass.group(0, &self.bindings.group(context, "sight", &layout, &[self.wedges.buffer().into()]));
         pass.draw("sight", 3 * self.wedges.len() as u32);

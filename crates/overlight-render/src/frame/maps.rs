@@ -22,7 +22,7 @@ impl Frame<'_> {
             let picture = self.picture.clone();
             (self.picture, self.groups.view) =
                 (Picture { view: mask.clone(), format: water::MASK_FORMAT, samples: 1 }, group.clone());
-            let mut pass = Pass::onto(self.encoder, "water mask", mask, false);
+            let mut pass = Pass::onto(self.context, self.encoder, "water mask", mask, false);
             if !contents.level.waters.is_empty() {
                 self.draw(&mut pass, Step::WaterMask, Level, &mixed_as(Mix::Cutout, &bodies(&contents.level.paint)));
             }
@@ -41,7 +41,7 @@ impl Frame<'_> {
             [(Step::Bed, bed), (Step::Reflection, mirrored)].into_iter().take(1 + usize::from(water.mirrors))
         {
             self.picture = Picture { view: view.clone(), format: water::PICTURE_FORMAT, samples: 1 };
-            let mut pass = Pass::onto_both(self.encoder, step.name(Level), view, depth);
+            let mut pass = Pass::onto_both(self.context, self.encoder, step.name(Level), view, depth);
             pass.scissor(Some(water.pixels));
             self.draw(&mut pass, step, Level, if step == Step::Bed { &level.paint } else { &level.cover });
             self.draw(&mut pass, step, Sprites, &sprites.actors);
@@ -65,7 +65,7 @@ impl Frame<'_> {
             (self.picture.clone(), || [&sprites.actors, &sprites.solids, &sprites.blended].into_iter().flatten());
         self.picture = Picture { format: BOUNCE_FORMAT, samples: 1, ..picture.clone() };
         if let Some((map, sun)) = passes.sun.as_ref().zip(light.sun.as_mut()) {
-            let mut pass = Pass::onto_depth(self.encoder, "sun", &map.texture, false);
+            let mut pass = Pass::onto_depth(self.context, self.encoder, "sun", &map.texture, false);
             self.groups.view = map.group.clone();
             self.draw(&mut pass, Step::SunCasters, Level, &mixed_as(Mix::Over, &level.cover));
             self.draw(&mut pass, Step::SunCasters, Sprites, &bodies(all_sprites()));
@@ -76,7 +76,7 @@ impl Frame<'_> {
         if let Some((map, maps)) = passes.lamps.as_ref().zip(light.lamps.as_ref()).filter(|_| !models.lamps.is_empty())
         {
             let keeps = models.lamps.len() < maps.lamps.len() || maps.holds_others();
-            let mut pass = Pass::onto_depth(self.encoder, "lamps", &map.texture, keeps);
+            let mut pass = Pass::onto_depth(self.context, self.encoder, "lamps", &map.texture, keeps);
             self.groups.view = map.group.clone();
             for (lamp, faces) in &models.lamps {
                 if keeps {
@@ -91,7 +91,7 @@ impl Frame<'_> {
             pass.end(&mut self.context.stats);
         }
         if let Some(((source, cells), bounce)) = passes.bounce_source.as_ref().zip(light.bounce.as_mut()) {
-            let mut pass = Pass::onto(self.encoder, "bounce source", &source.texture, false);
+            let mut pass = Pass::onto(self.context, self.encoder, "bounce source", &source.texture, false);
             self.groups.view = source.group.clone();
             self.draw(&mut pass, Step::BounceSource, Level, &bodies(&level.paint));
             self.draw_models(&mut pass, Step::BounceSource, &models.bounce);

@@ -186,7 +186,7 @@ impl Frame<'_> {
             depth_stencil_attachment,
             ..Default::default()
         };
-        let mut pass = Pass::begin(self.encoder, size, &descriptor);
+        let mut pass = Pass::begin(self.context, self.encoder, size, &descriptor);
         if self.features.veil && depth.is_some() {
             pass.raw().set_stencil_reference(1);
         }

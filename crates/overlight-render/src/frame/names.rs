@@ -23,7 +23,7 @@ impl Frame<'_> {
         let (layers, depth) = picker.views(self.context, size, 1 + usize::from(has_actors));
         for (index, view) in layers.iter().enumerate() {
             self.picture = Picture { view: view.clone(), format: NAMES_FORMAT, samples: 1 };
-            let mut pass = Pass::onto_both(self.encoder, "pick", view, &depth);
+            let mut pass = Pass::onto_both(self.context, self.encoder, "pick", view, &depth);
             let (corner, whole) = (-corner.as_vec2(), self.size.as_vec2());
             pass.raw().set_viewport(corner.x, corner.y, whole.x, whole.y, 0.0, 1.0);
             if index == 0 {
@@ -58,7 +58,7 @@ impl Frame<'_> {
         pixels: [UVec2; 2],
     ) {
         let (mask, step) = (cache.mask(self.context, self.size), Step::Names(Naming::Mask));
-        let mut pass = Pass::onto(self.encoder, "outlined", &mask, false);
+        let mut pass = Pass::onto(self.context, self.encoder, "outlined", &mask, false);
         let picture = std::mem::replace(&mut self.picture, Picture { view: mask, format: MASK_FORMAT, samples: 1 });
         for (color, subset) in groups {
             let [r, g, b, a] = (DVec4::from(color.premultiplied().map(f64::from)) / 255.0).into();

@@ -177,7 +177,7 @@ impl Frame<'_> {
         let target = Target::new(&behind, present::PICTURE_FORMAT);
         present::present(
             &mut Recorder { context, pipelines, encoder },
-            &picture.view,
+            (&picture.view, false),
             &mut attachments.behind.1,
             &target,
         );

@@ -4,7 +4,9 @@ mod array;
 mod attachment;
 mod bindings;
 mod pass;
+mod read_back;
 mod scratch;
+mod stopwatch;
 mod uploader;
 
 use std::sync::{
@@ -19,7 +21,9 @@ pub use self::{
     attachment::Attachment,
     bindings::{Binding, Bindings, Slot, layout},
     pass::Pass,
+    read_back::ReadBack,
     scratch::Scratch,
+    stopwatch::Stopwatch,
     uploader::Uploader,
 };
 use crate::{RenderError, Stats};
@@ -52,6 +56,7 @@ pub struct Context {
     /// Gives 1 where the reference is at least what the texture holds.
     pub comparison_sampler: wgpu::Sampler,
     pub stats: Stats,
+    pub stopwatch: Option<Stopwatch>,
     /// The first thing that went wrong in this frame. The rest of the frame is still drawn.
     pub problem: Option<RenderError>,
     held_bytes: Arc<AtomicU64>,
@@ -98,10 +103,21 @@ impl Context {
             limits: device.limits(),
             uploader: Uploader::new(device),
             stats: Stats::default(),
+            stopwatch: None,
             problem: None,
             held_bytes: Arc::default(),
             blanks: Default::default(),
         }
+    }
+
+    pub fn compute_pass<'a>(&mut self, encoder: &'a mut wgpu::CommandEncoder, label: &str) -> wgpu::ComputePass<'a> {
+        let queries = self.stopwatch.as_mut().and_then(|watch| watch.next(label));
+        let timestamp_writes = queries.map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(first),
+            end_of_pass_write_index: Some(first + 1),
+        });
+        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes })
     }
 
     pub fn report(&mut self, problem: RenderError) {

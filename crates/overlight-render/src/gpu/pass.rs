@@ -2,6 +2,7 @@ use std::ops::Range;
 
 use glam::UVec2;
 
+use super::Context;
 use crate::{Batch, BatchEnd, Stats};
 
 /// A render pass that sets state only when it changes, and counts.
@@ -28,9 +29,22 @@ fn replaces<T: Clone + PartialEq>(current: &mut Option<T>, wanted: &T, changes: 
 }
 
 impl Pass {
-    pub fn begin(encoder: &mut wgpu::CommandEncoder, size: UVec2, descriptor: &wgpu::RenderPassDescriptor<'_>) -> Self {
+    pub fn begin(
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        size: UVec2,
+        descriptor: &wgpu::RenderPassDescriptor<'_>,
+    ) -> Self {
+        let queries = context.stopwatch.as_mut().and_then(|watch| watch.next(descriptor.label?));
+        let timestamp_writes = queries.map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(first),
+            end_of_pass_write_index: Some(first + 1),
+        });
         Self {
-            raw: encoder.begin_render_pass(descriptor).forget_lifetime(),
+            raw: encoder
+                .begin_render_pass(&wgpu::RenderPassDescriptor { timestamp_writes, ..descriptor.clone() })
+                .forget_lifetime(),
             pipeline: None,
             groups: Default::default(),
             indices: None,
@@ -43,26 +57,40 @@ impl Pass {
     }
 
     /// A pass with one attachment, which is cleared unless it `keeps` what it holds.
-    pub fn onto(encoder: &mut wgpu::CommandEncoder, label: &str, view: &wgpu::TextureView, keeps: bool) -> Self {
-        Self::with(encoder, label, [Some(view), None], keeps)
+    pub fn onto(
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        label: &str,
+        view: &wgpu::TextureView,
+        keeps: bool,
+    ) -> Self {
+        Self::with(context, encoder, label, [Some(view), None], keeps)
     }
 
     /// The same with depth alone.
-    pub fn onto_depth(encoder: &mut wgpu::CommandEncoder, label: &str, view: &wgpu::TextureView, keeps: bool) -> Self {
-        Self::with(encoder, label, [None, Some(view)], keeps)
+    pub fn onto_depth(
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        label: &str,
+        view: &wgpu::TextureView,
+        keeps: bool,
+    ) -> Self {
+        Self::with(context, encoder, label, [None, Some(view)], keeps)
     }
 
     /// A pass with colour and depth, which are cleared.
     pub fn onto_both(
+        context: &mut Context,
         encoder: &mut wgpu::CommandEncoder,
         label: &str,
         color: &wgpu::TextureView,
         depth: &wgpu::TextureView,
     ) -> Self {
-        Self::with(encoder, label, [Some(color), Some(depth)], false)
+        Self::with(context, encoder, label, [Some(color), Some(depth)], false)
     }
 
     fn with(
+        context: &mut Context,
         encoder: &mut wgpu::CommandEncoder,
         label: &str,
         [color, depth]: [Option<&wgpu::TextureView>; 2],
@@ -95,7 +123,7 @@ impl Pass {
             depth_stencil_attachment,
             ..Default::default()
         };
-        Self::begin(encoder, size, &descriptor)
+        Self::begin(context, encoder, size, &descriptor)
     }
 
     /// For state that is set once.

@@ -67,12 +67,12 @@ impl GroundFeatures {
             |view: &_| matches!(view, DebugView::Decals | DebugView::Push | DebugView::Water | DebugView::Fluid);
         let debug = scene.debug.filter(is_own).filter(|_| moves);
         Self {
-            decals: scene.has_decals() || debug == Some(DebugView::Decals),
-            baked: !scene.baked().0.is_empty(),
+            decals: scene.has_decals() && scene.quality.decals || debug == Some(DebugView::Decals),
+            baked: scene.quality.decals && !scene.baked().0.is_empty(),
             smooth_decals: false,
-            sways: moves && scene.has_foliage(),
-            water: scene.waters().len() > 0,
-            dyes: moves && scene.dyes().len() > 0,
+            sways: moves && scene.quality.sway && scene.has_foliage(),
+            water: scene.quality.water && scene.waters().len() > 0,
+            dyes: moves && scene.quality.fluid && scene.dyes().len() > 0,
             debug,
         }
     }

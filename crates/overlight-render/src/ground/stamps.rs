@@ -108,7 +108,8 @@ impl Stamps {
             StampKind::Faces => (&["FACES"], wgpu::BlendState::REPLACE),
         };
         self.records.upload(context, encoder);
-        let (layout, mut pass) = (pipelines.layouts.stamps.clone(), Pass::onto(encoder, "stamps", onto, false));
+        let (layout, mut pass) =
+            (pipelines.layouts.stamps.clone(), Pass::onto(context, encoder, "stamps", onto, false));
         pass.pipeline(pipelines.flat(
             context,
             (shaders::STAMP, defs),

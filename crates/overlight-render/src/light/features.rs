@@ -28,41 +28,47 @@ pub struct LightFeatures {
 impl LightFeatures {
     /// Without those that depend on the art.
     pub fn of(scene: &Scene) -> Self {
-        let lighting = &scene.lighting;
-        let points = scene.lights().len() > 0;
-        let sun = lighting
-            .sun
-            .filter(|sun| (sun.direction + sun.elevation + sun.intensity).is_finite() && sun.elevation.sin() > 0.0);
-        let debug = scene.debug.filter(|view| {
-            matches!(view, DebugView::Normals | DebugView::Depth | DebugView::Lights | DebugView::Shadows)
+        let (lighting, quality) = (&scene.lighting, scene.quality);
+        let points = scene.lights().len() > 0 && quality.light;
+        let sun = lighting.sun.filter(|sun| {
+            quality.light && (sun.direction + sun.elevation + sun.intensity).is_finite() && sun.elevation.sin() > 0.0
         });
-        let lit = points || sun.is_some() || scene.ambient() != Color::WHITE || debug.is_some();
-        let sun_shadows = sun.filter(|sun| sun.shadows);
+        let debug = scene.debug.filter(|view| {
+            matches!(
+                view,
+                DebugView::Normals | DebugView::Depth | DebugView::Lights | DebugView::Shadows | DebugView::Overdraw
+            )
+        });
+        let lit = points || sun.is_some() || scene.ambient() != Color::WHITE && quality.light || debug.is_some();
+        let sun_shadows = sun.filter(|sun| sun.shadows && quality.shadows);
         Self {
             lit,
             points,
             shaped: scene.lights().any(|(_, light)| light.cone.is_some() || light.cookie.is_some()),
-            shadows: points && scene.blockers().len() > 0,
+            shadows: points && quality.shadows && scene.blockers().len() > 0,
             blocker_heights: points
                 && scene.blockers().any(|(_, blocker)| {
                     blocker.height.is_finite() || blocker.position.z > 0.0 || blocker.rides.is_some()
                 }),
-            lamp_maps: !scene.models().is_empty()
+            lamp_maps: points
+                && quality.shadows
+                && !scene.models().is_empty()
                 && scene.lights().any(|(_, light)| light.shadows && light.model_shadows),
             sun: sun.is_some(),
             sun_shadows: sun_shadows.is_some(),
-            soft_sun: sun_shadows.is_some_and(|sun| sun.softness > 0.0),
+            soft_sun: sun_shadows.is_some_and(|sun| sun.softness > 0.0 && quality.soft_shadows),
             bounce: lit
+                && quality.bounce
                 && lighting
                     .bounce
                     .is_some_and(|bounce| bounce.strength > 0.0 && bounce.reach > 0.0 && bounce.reach.is_finite()),
-            hdr: lighting.bloom.is_some() || lighting.tone_map,
+            hdr: (lighting.bloom.is_some() || lighting.tone_map) && quality.bloom,
             debug,
             ..Self::default()
         }
     }
 
-    pub fn defs(self) -> [(bool, &'static str); 19] {
+    pub fn defs(self) -> [(bool, &'static str); 20] {
         [
             (self.lit, "LIT"),
             (self.points, "POINT_LIGHTS"),
@@ -83,6 +89,7 @@ impl LightFeatures {
             (self.debug == Some(DebugView::Depth), "DEBUG_DEPTH"),
             (self.debug == Some(DebugView::Lights), "DEBUG_LIGHTS"),
             (self.debug == Some(DebugView::Shadows), "DEBUG_SHADOWS"),
+            (self.debug == Some(DebugView::Overdraw), "DEBUG_OVERDRAW"),
         ]
     }
 }

@@ -114,10 +114,10 @@ impl LightGrid {
         maps: Option<&mut LampMaps>,
     ) {
         let &mut Encoder { ref mut context, ref mut atlas, scene, secrets, .. } = art;
-        let has_blockers = scene.blockers().len() > 0;
+        let has_blockers = scene.blockers().len() > 0 && scene.quality.shadows;
         let lamp_of = |(id, light): (LightId, &Light)| {
             let (position, radius) = (scene.position_of(light)?, light.radius.min(1e7));
-            let softness = (light.shadows && has_blockers).then_some(light.softness.max(0.0));
+            let softness = (light.shadows && has_blockers).then(|| softness_of(scene, light));
             let shines = light.radius > 1e-6
                 && light.intensity > 0.0
                 && (position + light.intensity + light.direction).is_finite();
@@ -284,11 +284,15 @@ fn record(
         position: lamp.position - view.record.origin.extend(0.0),
         inverse_radius_squared: (lamp.radius * lamp.radius).recip(),
         color: color.min(Vec3::splat(6e4)),
-        softness: light.softness.max(0.0),
+        softness: softness_of(scene, light),
         map: u32::MAX,
         padding: [0; 2],
         cookie: light.cookie.map_or(u32::MAX, |image| atlas.picture(context, scene, image.into()).index),
         aim: if light.direction == 0.0 { Vec2::X } else { Vec2::from_angle(light.direction) },
         cone,
     }
+}
+
+fn softness_of(scene: &Scene, light: &Light) -> f32 {
+    if scene.quality.soft_shadows { light.softness.max(0.0) } else { 0.0 }
 }

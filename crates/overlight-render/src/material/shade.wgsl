@@ -360,6 +360,9 @@ fn shade(surface: Surface, given: Traits) -> Output {
 #ifdef BLENDED
     color.a = select(color.a, 0.0, traits.is_additive);
 #endif
+#ifdef DEBUG_OVERDRAW
+    color = vec4f(0.25, 0.08, 0.03, 1.0);
+#endif
     out.color = color;
 #endif
     return out;

@@ -118,7 +118,7 @@ impl BlockList {
         let more = [shared.points.clone(), output.into(), shared.settings.clone(), shared.walls.clone(), trail.into()];
         let group = self.group(context, (0, &layouts[2]), shared, &more);
         let groups: Vec<_> = groups.into_iter().chain([&group]).chain(depths.map(|it| it.0)).collect();
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let mut pass = context.compute_pass(encoder, "particles");
         pass.set_pipeline(pipelines.compute(context, kernel, &layouts.each_ref()[..groups.len()]));
         (0..).zip(&groups).for_each(|(index, &group)| pass.set_bind_group(index, group, &[]));
         pass.dispatch_workgroups(self.blocks.len() as u32, 1, 1);
@@ -279,7 +279,7 @@ impl ParticleCache {
 
         let (Recorder { context, pipelines, encoder }, adds) =
             (recorder, Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING));
-        let mut pass = Pass::onto(encoder, "sparks", picture, true);
+        let mut pass = Pass::onto(context, encoder, "sparks", picture, true);
         pass.pipeline(pipelines.flat(context, (shaders::SPARKS, &[]), &layouts.each_ref(), (format, adds)));
         pass.group(0, groups[0]);
         pass.group(1, &self.spark_bindings[1].group(context, "sparks", &layouts[1], &[(&tally).into()]));

@@ -5,11 +5,6 @@ mod legend;
 mod outline;
 mod picks;
 
-use std::{
-    collections::VecDeque,
-    sync::mpsc::{self, Receiver, TryRecvError},
-};
-
 use glam::UVec2;
 use overlight_scene::{Carrier, Color};
 
@@ -21,16 +16,13 @@ pub use self::{
 use crate::{
     art::Run,
     frustum::Frustum,
-    gpu::{Attachment, Context, Held},
+    gpu::{Attachment, Context, ReadBack},
     model::Draws,
 };
 
 /// A point of the world and a name; see `name.wgsl`.
 pub const NAMES_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 type Texel = [u32; 4];
-
-/// With this many unanswered, a frame asks nothing.
-const MOST_PENDING: usize = 8;
 
 /// The pixels to pick.
 #[derive(Clone, Copy)]
@@ -40,6 +32,18 @@ pub struct Request {
     pub size: UVec2,
     /// The same corner, as the caller counts it.
     pub callers_corner: UVec2,
+    /// The view's pixels for each of the caller's, and how many of those were asked about.
+    pub scale: f32,
+    pub callers_size: UVec2,
+}
+
+impl Request {
+    /// For a view that is drawn at a share of its size.
+    pub fn scaled(self, scale: f32, view: UVec2) -> Self {
+        let [first, last] = [self.corner, self.corner + self.size - 1]
+            .map(|pixel| ((pixel.as_vec2() + 0.5) * scale).as_uvec2().min(view - 1));
+        Self { corner: first, size: last - first + 1, scale, ..self }
+    }
 }
 
 /// What a frame wants named.
@@ -57,20 +61,12 @@ pub struct Subset<'a> {
     pub models: &'a Draws,
 }
 
-struct Pending {
-    buffer: Held<wgpu::Buffer>,
-    is_mapped: Receiver<bool>,
-    request: Request,
-    layers: usize,
-    legend: Legend,
-}
-
 #[derive(Default)]
 pub struct Picker {
     /// What is nearest, the nearest actor with a silhouette, and their depth.
     attachments: [Attachment; 3],
-    pending: VecDeque<Pending>,
-    spare: Vec<Held<wgpu::Buffer>>,
+    /// With how many layers each has.
+    answers: ReadBack<(Request, Legend, usize)>,
     latest: Option<Picks>,
 }
 
@@ -84,7 +80,7 @@ impl Picker {
 
     pub fn is_ready(&mut self) -> bool {
         self.collect();
-        self.pending.len() < MOST_PENDING
+        self.answers.is_ready()
     }
 
     /// The first layers to draw into, and their depth.
@@ -110,18 +106,23 @@ impl Picker {
     ) {
         let row_bytes = row_bytes(request.size);
         let layer_bytes = u64::from(row_bytes * request.size.y);
-        self.spare.retain(|buffer| buffer.size() == 2 * layer_bytes);
-        let buffer =
-            self.spare.pop().unwrap_or_else(|| context.buffer("picks", 2 * layer_bytes, wgpu::BufferUsages::MAP_READ));
-        for (index, layer) in (0..).zip(layers) {
-            let (offset, texture) = (index * layer_bytes, layer.texture());
-            let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(row_bytes), rows_per_image: None };
-            let to = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-            encoder.copy_texture_to_buffer(texture.as_image_copy(), to, texture.size());
-        }
-        let (sender, is_mapped) = mpsc::channel();
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| _ = sender.send(result.is_ok()));
-        self.pending.push_back(Pending { buffer, is_mapped, request, layers: layers.len(), legend });
+        self.answers.ask((context, encoder), (2 * layer_bytes, (request, legend, layers.len())), |encoder, buffer| {
+            for (index, layer) in (0..).zip(layers) {
+                let (offset, texture) = (index * layer_bytes, layer.texture());
+                let layout =
+                    wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(row_bytes), rows_per_image: None };
+                encoder.copy_texture_to_buffer(
+                    texture.as_image_copy(),
+                    wgpu::TexelCopyBufferInfo { buffer, layout },
+                    texture.size(),
+                );
+            }
+        });
+    }
+
+    pub fn is_waiting(&mut self) -> bool {
+        self.collect();
+        self.answers.is_waiting()
     }
 
     pub fn latest(&mut self) -> Option<&Picks> {
@@ -131,28 +132,19 @@ impl Picker {
 
     /// Takes in the answers that have arrived.
     fn collect(&mut self) {
-        while let Some(answer) = self.pending.front().map(|oldest| oldest.is_mapped.try_recv())
-            && answer != Err(TryRecvError::Empty)
-            && let Some(Pending { buffer, request, layers, legend, .. }) = self.pending.pop_front()
-        {
-            let Some(bytes) = answer.ok().and_then(|_| buffer.get_mapped_range(..).ok()) else { continue };
+        let arrived = self.answers.collect(|bytes, (request, legend, layers)| {
             let (size, texels) = (request.size, bytes.as_chunks::<{ size_of::<Texel>() }>().0);
-            let texel = |layer: u32, at: UVec2| -> Texel {
-                let stride = row_bytes(size) as usize / size_of::<Texel>();
-                let is_drawn = (layer as usize) < layers;
-                if is_drawn {
-                    bytemuck::cast(texels[(layer * size.y + at.y) as usize * stride + at.x as usize])
-                } else {
-                    [0; 4]
-                }
+            let texel = |layer: usize, at: UVec2| -> Texel {
+                let (row, stride) =
+                    (layer * size.y as usize + at.y as usize, row_bytes(size) as usize / size_of::<Texel>());
+                if layer < layers { bytemuck::cast(texels[row * stride + at.x as usize]) } else { [0; 4] }
             };
             let mut reader = legend.reader();
-            self.latest = Some(Picks::from_fn(request.callers_corner, size, |at| {
+            Picks::from_fn(request.callers_corner, request.callers_size, |at| {
+                let at = ((at.as_vec2() + 0.5) * request.scale).as_uvec2().min(size - 1);
                 reader.pick(request.corner + at, [texel(0, at), texel(1, at)])
-            }));
-            drop(bytes);
-            buffer.unmap();
-            self.spare.push(buffer);
-        }
+            })
+        });
+        self.latest = arrived.or(self.latest.take());
     }
 }

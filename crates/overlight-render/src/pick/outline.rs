@@ -2,7 +2,7 @@ use glam::UVec2;
 
 use crate::{
     frame::Picture,
-    gpu::{Attachment, Bindings, Context, Pass},
+    gpu::{Attachment, Binding, Bindings, Context, Pass},
     pipelines::Recorder,
     shaders,
 };
@@ -34,11 +34,12 @@ impl Outlines {
         let layouts = [pipelines.layouts.view.clone(), pipelines.layouts.present.clone()];
         let (mask, defs) = (self.mask(context, size), &["ORBITS"][..orbits.into()]);
         let target = (picture.format, Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING));
-        let mut pass = Pass::onto(encoder, "outlines", &picture.view, true);
+        let mut pass = Pass::onto(context, encoder, "outlines", &picture.view, true);
         pass.scissor(Some(pixels));
         pass.pipeline(pipelines.flat(context, (shaders::OUTLINE, defs), &layouts.each_ref(), target));
         pass.group(0, view_group);
-        pass.group(1, &self.bindings.group(context, "outlined", &layouts[1], &[(&mask).into()]));
+        let bound = [(&mask).into(), Binding::Sampler(context.smooth_sampler.clone())];
+        pass.group(1, &self.bindings.group(context, "outlined", &layouts[1], &bound));
         pass.draw("outlines", 3);
         pass.end(&mut context.stats);
     }

@@ -1,6 +1,6 @@
 //! The small fixed set of choices that a surface pipeline is made from.
 
-use overlight_scene::Filter;
+use overlight_scene::{DebugView, Filter};
 use wgpu::{BlendComponent, BlendFactor, BlendState};
 
 use crate::{
@@ -399,6 +399,9 @@ impl Key {
         let blend = match self.mix {
             _ if self.step.names() => {
                 (self.step == Step::Names(Naming::Mask)).then_some(BlendState { color: constant, alpha: constant })
+            }
+            _ if self.features.light.debug == Some(DebugView::Overdraw) => {
+                Some(color(BlendFactor::One, BlendFactor::One))
             }
             Mix::Multiply => Some(color(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha)),
             Mix::Screen => Some(color(BlendFactor::One, BlendFactor::OneMinusSrc)),

@@ -80,9 +80,7 @@ impl Recorder<'_> {
         layout: &wgpu::BindGroupLayout,
         kernels: &[(&'static str, &wgpu::BindGroup, [u32; 2])],
     ) {
-        let mut pass = self
-            .encoder
-            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(source.path), timestamp_writes: None });
+        let mut pass = self.context.compute_pass(self.encoder, source.name());
         for &(entry_point, group, [x, y]) in kernels {
             pass.set_bind_group(0, group, &[]);
             pass.set_pipeline(self.pipelines.compute(self.context, Kernel::new(source, entry_point), &[layout]));

@@ -88,7 +88,7 @@ fn filter(
     (to, format): (&wgpu::TextureView, TextureFormat),
 ) {
     let (layout, blends) = (pipelines.layouts.post.clone(), defs == ["UP"]);
-    let mut pass = Pass::onto(encoder, "post", to, blends);
+    let mut pass = Pass::onto(context, encoder, "post", to, blends);
     let blend = blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     pass.pipeline(pipelines.flat(context, (shaders::POST, defs), &[&layout], (format, blend)));
     let bound = [picture.into(), source.into(), Binding::Sampler(context.smooth_sampler.clone()), settings.into()];

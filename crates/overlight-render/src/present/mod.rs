@@ -4,7 +4,7 @@ use wgpu::TextureFormat;
 
 use crate::{
     Target,
-    gpu::{self, Bindings, Pass, Slot},
+    gpu::{self, Binding, Bindings, Pass, Slot},
     pipelines::Recorder,
     shaders,
 };
@@ -18,20 +18,35 @@ pub fn is_plain(format: TextureFormat) -> bool {
 }
 
 pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    gpu::layout(device, "present", &[(wgpu::ShaderStages::FRAGMENT, Slot::Texture(Slot::COLOR))])
+    gpu::layout(
+        device,
+        "present",
+        &[Slot::Texture(Slot::COLOR), Slot::Sampler].map(|slot| (wgpu::ShaderStages::FRAGMENT, slot)),
+    )
 }
 
-pub fn present(recorder: &mut Recorder<'_>, picture: &wgpu::TextureView, bindings: &mut Bindings, target: &Target<'_>) {
+/// A picture that is smaller than the target is stretched, smoothly or by its nearest pixels.
+pub fn present(
+    recorder: &mut Recorder<'_>,
+    (picture, is_smooth): (&wgpu::TextureView, bool),
+    bindings: &mut Bindings,
+    target: &Target<'_>,
+) {
     let (Recorder { context, pipelines, encoder }, &Target { format, over, .. }) = (recorder, target);
     let is_linear = format.is_srgb() || matches!(format, TextureFormat::Rgba16Float | TextureFormat::Rg11b10Ufloat);
     // The shader ignores `OVER`, which is there to tell the pipelines apart.
-    let defs = &["LINEAR_TARGET", "OVER"][usize::from(!is_linear)..1 + usize::from(over)];
+    let defs = if is_smooth {
+        &["SMOOTH"]
+    } else {
+        &["LINEAR_TARGET", "OVER"][usize::from(!is_linear)..1 + usize::from(over)]
+    };
     let (layout, blend) =
         (pipelines.layouts.present.clone(), over.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING));
-    let mut pass = Pass::onto(encoder, "present", target.view, true);
+    let mut pass = Pass::onto(context, encoder, "present", target.view, true);
     pass.viewport(target.area());
     pass.pipeline(pipelines.flat(context, (shaders::PRESENT, defs), &[&layout], (format, blend)));
-    pass.group(0, &bindings.group(context, "present", &layout, &[picture.into()]));
+    let bound = [picture.into(), Binding::Sampler(context.smooth_sampler.clone())];
+    pass.group(0, &bindings.group(context, "present", &layout, &bound));
     pass.draw("present", 3);
     pass.end(&mut context.stats);
 }

@@ -255,7 +255,7 @@ impl WaterCache {
             pixels,
             plane,
             highest: shown.iter().map(|(_, water)| water.position.z).fold(plane, f32::max),
-            mirrors: bodies.iter().any(|body| body.reflection > 0.0),
+            mirrors: scene.quality.reflections && bodies.iter().any(|body| body.reflection > 0.0),
             quads: self.corners.len() as u32 / 4,
             pictures: [0, 1, 2].map(|index| self.pictures[index].view(context, "water", view.size, formats[index], 1)),
             mask: (!is_current).then(|| (map, self.map_view(context, 0, map))),
@@ -307,7 +307,7 @@ impl WaterCache {
             let layout = pipelines.layouts.water[1].clone();
             for (index, defs) in [&[][..], &["COLUMNS"]].into_iter().enumerate() {
                 let [from, to] = [index, index + 1].map(|index| self.map_view(context, index, map));
-                let mut pass = Pass::onto(encoder, "shore", &to, true);
+                let mut pass = Pass::onto(context, encoder, "shore", &to, true);
                 pass.pipeline(pipelines.flat(
                     context,
                     (shaders::SHORE, defs),

@@ -21,7 +21,8 @@ pub struct Cutaway {
 }
 
 /// How a camera's cutaways look.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct CutStyle {
     /// The colour of the rim, and of the lines that stay of what was cut. Default pale grey; none for no lines.
     pub outline: Option<Color>,

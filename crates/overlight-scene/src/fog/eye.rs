@@ -8,7 +8,8 @@ slotmap::new_key_type! {
 }
 
 /// Those who share their sight and what they have explored. The default is 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize)]
+#[serde(transparent)]
 pub struct Team(pub u32);
 
 /// Sees to its radius along the ground, unless something at its own height is in the way.

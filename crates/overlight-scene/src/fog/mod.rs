@@ -77,7 +77,7 @@ pub struct Drift {
 }
 
 /// What the fog does to a sprite or a model, which is judged by where it stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 pub enum InFog {
     /// An actor is `Hidden`. Scenery is dimmed where it is explored, and goes on changing there.
     #[default]

@@ -25,7 +25,8 @@ pub struct Dye {
 }
 
 /// What a [`Dye`] is in.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(deny_unknown_fields)]
 pub enum Medium {
     /// It shows in water, drifts with the flow, and ends at the shore.
     Water,

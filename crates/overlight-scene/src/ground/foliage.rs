@@ -7,7 +7,8 @@ use glam::{Vec3, ivec2};
 use crate::{Addable, Ray, Rect, Scene, SceneError, model::Targets, noise};
 
 /// Bends foliage, and carries mist.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Wind {
     /// Where it blows to: radians from the world's x towards its y. Default 0.3.
     pub direction: f32,

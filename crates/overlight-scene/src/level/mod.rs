@@ -27,7 +27,7 @@ pub use self::{
     tile::{Tile, TileKind},
     tile_map::TileMap,
 };
-use crate::{Color, Rect, Revision, Scene, SceneError};
+use crate::{AnyId, Color, Rect, Revision, Scene, SceneError};
 
 /// Layers on a grid, loaded from an editor or built in code.
 #[derive(Clone, Debug, Default)]
@@ -99,15 +99,20 @@ impl Level {
         self.layers.iter().find(|layer| is_named(&layer.name, name))
     }
 
-    /// Shows or hides every layer that has this name or lies in a group of this name.
-    pub fn set_visible(&mut self, name: &str, visible: bool) -> Result<(), SceneError> {
-        let matches =
-            |layer: &Layer| is_named(&layer.name, name) || layer.groups.iter().any(|group| is_named(&group.name, name));
+    /// Every layer that has this name or lies in a group of this name. There is at least one.
+    pub fn layers_named(&mut self, name: &str) -> Result<impl Iterator<Item = &mut Layer>, SceneError> {
+        let matches = move |layer: &Layer| {
+            is_named(&layer.name, name) || layer.groups.iter().any(|group| is_named(&group.name, name))
+        };
         if !self.layers.iter().any(matches) {
             return Err(self.no_such_layer(name));
         }
-        self.layers.iter_mut().filter(|layer| matches(layer)).for_each(|layer| layer.visible = visible);
-        Ok(())
+        Ok(self.layers.iter_mut().filter(move |layer| matches(layer)))
+    }
+
+    /// Shows or hides every layer that has this name or lies in a group of this name.
+    pub fn set_visible(&mut self, name: &str, visible: bool) -> Result<(), SceneError> {
+        self.layers_named(name).map(|layers| layers.for_each(|layer| layer.visible = visible))
     }
 
     /// The objects of all layers.
@@ -131,7 +136,7 @@ impl Level {
     fn no_such_layer(&self, name: &str) -> SceneError {
         SceneError::NoSuchLayer {
             name: name.into(),
-            known: self.layers.iter().map(|layer| layer.name.clone()).collect(),
+            known: self.layers.chunk_by(|a, b| a.name == b.name).map(|alike| alike[0].name.clone()).collect(),
         }
     }
 }
@@ -157,6 +162,21 @@ impl Scene {
     pub fn set_level(&mut self, level: Level) {
         self.camera.projection = level.grid.projection();
         *self.level_mut() = level;
+    }
+
+    /// Hides the layers of a name or a group, with the actors that a loader made of their objects, and removes the
+    /// lights, eyes and emitters that it made.
+    pub fn hide_layer(&mut self, name: &str) -> Result<(), SceneError> {
+        self.level_mut().set_visible(name, false)?;
+        let objects = self.level.layers_named(name)?.flat_map(|layer| layer.objects());
+        for (actor, light, eye, emitter) in
+            objects.map(|it| (it.sprite, it.light, it.eye, it.emitter)).collect::<Vec<_>>()
+        {
+            actor.into_iter().for_each(|actor| self[actor].visible = false);
+            let made = [light.map(AnyId::from), eye.map(AnyId::from), emitter.map(AnyId::from)];
+            made.into_iter().flatten().for_each(|handle| _ = self.remove(handle));
+        }
+        Ok(())
     }
 
     /// Changes one cell of a tile layer. [`Tile::EMPTY`] clears it.

@@ -11,7 +11,7 @@ use super::{
 use crate::{Body, Face, Form, Look, Projection, Rect, Scene, SceneError, WaterId};
 
 /// A [`Stance`](crate::Stance) without its measures, which a level's art takes from its cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize)]
 #[expect(missing_docs, reason = "`Stance` documents them")]
 pub enum StanceKind {
     Ground,

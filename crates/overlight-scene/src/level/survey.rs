@@ -9,7 +9,7 @@ pub(crate) struct Survey {
     pub barriers: Barriers,
     /// Whether it has a collision layer or collision objects.
     pub has_collision: bool,
-    /// The lowest tile layer, or 0 if there is none.
+    /// The lowest tile layer that shows, or 0 if there is none.
     pub floor_layer: usize,
     /// The tile layers over it in which things may stand, from the bottom up.
     pub upper_layers: Vec<usize>,
@@ -25,8 +25,9 @@ impl Survey {
     pub fn of(scene: &Scene) -> Self {
         let level = scene.level();
         let tile_layers = || (0..).zip(&level.layers).filter(|(_, layer)| layer.tiles().is_some() && !layer.collision);
-        let floor_layer = tile_layers().next().map_or(0, |(index, _)| index);
-        let upper_layers = tile_layers().skip(1).filter(|(_, layer)| layer.visible && layer.parallax == Vec2::ONE);
+        let floor_layer = tile_layers().find(|(_, layer)| layer.visible).map_or(0, |(index, _)| index);
+        let upper_layers =
+            tile_layers().filter(|(index, layer)| *index > floor_layer && layer.visible && layer.parallax == Vec2::ONE);
         let named_above = level.layers.iter().map(|layer| {
             stances::names_above(&layer.name) || layer.groups.iter().any(|group| stances::names_above(&group.name))
         });

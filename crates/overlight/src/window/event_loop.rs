@@ -1,9 +1,7 @@
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{cell::RefCell, rc::Rc, sync::Arc, time::Duration};
 
-use overlight_scene::{Rect, Scene, glam::Vec2};
+use overlight_scene::Scene;
+use web_time::Instant;
 use winit::{
     application::ApplicationHandler,
     dpi::LogicalSize,
@@ -14,7 +12,9 @@ use winit::{
 };
 
 use super::{
-    Frame, Key, Window, WindowError,
+    Frame, Key, Lasting, Window, WindowError,
+    game::Game,
+    platform,
     surface::{Surface, failed},
 };
 use crate::Result;
@@ -24,19 +24,22 @@ const LONGEST_STEP: Duration = Duration::from_millis(250);
 /// The pace of a window that shows nothing, and so has no vsync to wait for.
 const HIDDEN_STEP: Duration = Duration::from_millis(50);
 
-struct Game<U> {
+struct App<G> {
     scene: Scene,
-    update: U,
+    game: G,
     frame: Frame,
     /// The settings that the window has.
     applied: Window,
     surface: Option<Surface>,
     last_frame: Option<Instant>,
     next_frame: Instant,
-    outcome: Result<()>,
+    /// Where a surface arrives once it is open.
+    opened: Rc<RefCell<Option<Result<Surface>>>>,
+    is_opening: bool,
+    outcome: Rc<RefCell<Result<()>>>,
 }
 
-pub fn run(settings: Window, scene: Scene, update: impl FnMut(&mut Scene, &mut Frame)) -> Result<()> {
+pub fn run(settings: Window, scene: Scene, game: impl Game + Lasting) -> Result<()> {
     let event_loop = EventLoop::new().map_err(|error| match error {
         // The message starts with a place in winit's source.
         EventLoopError::Os(error) => WindowError::NoDisplay(
@@ -45,18 +48,22 @@ pub fn run(settings: Window, scene: Scene, update: impl FnMut(&mut Scene, &mut F
         error => failed(error),
     })?;
     let frame = Frame::new(settings.clone(), scene.camera.framing(&scene, settings.size, 1.0));
-    let mut game = Game {
+    let (outcome, next_frame) = (Rc::new(RefCell::new(Ok(()))), Instant::now());
+    let (surface, last_frame, opened, is_opening) = Default::default();
+    let app = App {
         scene,
-        update,
+        game,
         frame,
         applied: settings,
-        surface: None,
-        last_frame: None,
-        next_frame: Instant::now(),
-        outcome: Ok(()),
+        surface,
+        last_frame,
+        next_frame,
+        opened,
+        is_opening,
+        outcome: outcome.clone(),
     };
-    event_loop.run_app(&mut game).map_err(failed)?;
-    game.outcome
+    platform::start(event_loop, app)?;
+    outcome.replace(Ok(()))
 }
 
 fn logical_size(settings: &Window) -> LogicalSize<u32> {
@@ -67,14 +74,20 @@ fn fullscreen(settings: &Window) -> Option<Fullscreen> {
     settings.fullscreen.then_some(Fullscreen::Borderless(None))
 }
 
-impl<U: FnMut(&mut Scene, &mut Frame)> Game<U> {
+impl<G: Game> App<G> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let attributes = winit::window::Window::default_attributes()
             .with_title(&self.applied.title)
             .with_inner_size(logical_size(&self.applied))
             .with_fullscreen(fullscreen(&self.applied));
-        self.surface = Some(Surface::open(Arc::new(event_loop.create_window(attributes).map_err(failed)?))?);
+        self.open_surface(Arc::new(event_loop.create_window(platform::placed(attributes)).map_err(failed)?));
         Ok(())
+    }
+
+    fn open_surface(&mut self, window: Arc<winit::window::Window>) {
+        (self.surface, self.is_opening) = (None, true);
+        let opened = self.opened.clone();
+        platform::spawn(async move { _ = opened.replace(Some(Surface::open(window).await)) });
     }
 
     fn step(&mut self) -> Result<()> {
@@ -86,7 +99,7 @@ impl<U: FnMut(&mut Scene, &mut Frame)> Game<U> {
         frame.framing = self.scene.camera.framing(&self.scene, surface.size(), frame.scale_factor);
         frame.window.fullscreen ^= frame.pressed(Key::F11) || frame.pressed(Key::Enter) && frame.held(Key::AltLeft);
         self.scene.advance(step.as_secs_f64());
-        (self.update)(&mut self.scene, frame);
+        self.game.update(&mut self.scene, frame, &surface.window);
         frame.end();
 
         let (wanted, applied) = (&frame.window, &mut self.applied);
@@ -102,12 +115,9 @@ impl<U: FnMut(&mut Scene, &mut Frame)> Game<U> {
         }
         applied.clone_from(wanted);
 
-        let inside = Rect::at(Vec2::ZERO, frame.framing.size.as_vec2());
-        let picked = frame.pointer.filter(|&pixel| wanted.picks && inside.contains(pixel));
-        let was_shown = surface.draw(&self.scene, wanted, picked)?;
-        frame.hovered = picked.and_then(|_| surface.renderer.picks()?.nearest());
-        frame.stats.clone_from(surface.renderer.stats());
-        let capped = wanted.frame_cap.and_then(|cap| Duration::try_from_secs_f32(cap.recip()).ok()).unwrap_or_default();
+        let was_shown = surface.draw(&self.scene, frame, &mut self.game)?;
+        let capped =
+            frame.window.frame_cap.and_then(|cap| Duration::try_from_secs_f32(cap.recip()).ok()).unwrap_or_default();
         // Counted from when the frame was due, so that late wake-ups do not add up.
         self.next_frame = if was_shown {
             (self.next_frame + capped.min(Duration::from_secs(60))).max(now)
@@ -118,16 +128,17 @@ impl<U: FnMut(&mut Scene, &mut Frame)> Game<U> {
     }
 
     fn end_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
-        if outcome.is_err() {
-            self.outcome = outcome;
+        if let Err(error) = &outcome {
+            platform::end_with(error);
+            *self.outcome.borrow_mut() = outcome;
             event_loop.exit();
         }
     }
 }
 
-impl<U: FnMut(&mut Scene, &mut Frame)> ApplicationHandler for Game<U> {
+impl<G: Game> ApplicationHandler for App<G> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.surface.is_none() {
+        if self.surface.is_none() && !self.is_opening {
             let opened = self.open(event_loop);
             self.end_on_error(event_loop, opened);
         }
@@ -142,22 +153,44 @@ impl<U: FnMut(&mut Scene, &mut Frame)> ApplicationHandler for Game<U> {
         self.surface = None;
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        let is_taken = self.surface.as_ref().is_some_and(|surface| self.game.takes(&surface.window, &event));
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::CloseRequested => {
+                self.frame.is_closing = true;
+                // A window that is hidden may never be asked to draw.
+                self.window_event(event_loop, id, WindowEvent::RedrawRequested);
+            }
+            WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested if !event_loop.exiting() => {
                 let stepped = self.step();
                 self.end_on_error(event_loop, stepped);
-                if self.frame.quits {
+                if self.frame.is_closing {
                     event_loop.exit();
                 }
             }
+            _ if is_taken => {}
             event => self.frame.take(&event),
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(surface) = &self.surface else { return };
+        if let Some(lost) = self.surface.take_if(|surface| surface.is_lost()) {
+            let window = lost.window.clone();
+            drop(lost);
+            self.open_surface(window);
+        }
+        if let Some(opened) = self.opened.take() {
+            let outcome = opened.map(|surface| (self.surface, self.is_opening) = (Some(surface), false));
+            self.end_on_error(event_loop, outcome);
+        }
+        let Some(surface) = &self.surface else {
+            return event_loop.set_control_flow(if self.is_opening {
+                ControlFlow::wait_duration(HIDDEN_STEP)
+            } else {
+                ControlFlow::Wait
+            });
+        };
         if Instant::now() < self.next_frame {
             event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_frame));
         } else {

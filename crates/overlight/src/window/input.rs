@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use overlight_render::Stats;
+use overlight_render::{RenderError, Stats};
 use overlight_scene::{
     Framing, Pick, Rect,
     canvas::Touch,
@@ -53,10 +53,13 @@ pub struct Frame {
     pub scroll: f32,
     /// What drawing the last frame did.
     pub stats: Stats,
+    /// What went wrong in drawing the last frame.
+    pub error: Option<RenderError>,
+    /// Whether the window closes after this update, as when the player has asked for that. Clearing it keeps it open.
+    pub is_closing: bool,
     down: HashSet<Control>,
     pressed: HashSet<Control>,
     released: HashSet<Control>,
-    pub(super) quits: bool,
 }
 
 impl Frame {
@@ -73,7 +76,8 @@ impl Frame {
             down: HashSet::new(),
             pressed: HashSet::new(),
             released: HashSet::new(),
-            quits: false,
+            error: None,
+            is_closing: false,
         }
     }
 
@@ -125,7 +129,7 @@ impl Frame {
 
     /// Closes the window after this update.
     pub fn quit(&mut self) {
-        self.quits = true;
+        self.is_closing = true;
     }
 
     pub(super) fn take(&mut self, event: &WindowEvent) {

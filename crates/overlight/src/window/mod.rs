@@ -1,8 +1,14 @@
 //! A window and a game loop, for games that have none of their own.
 
 mod event_loop;
+mod game;
 mod input;
+#[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
+#[cfg_attr(not(target_arch = "wasm32"), path = "desktop.rs")]
+mod platform;
 mod surface;
+#[cfg(feature = "egui")]
+mod ui;
 
 use overlight_scene::{
     Scene,
@@ -10,7 +16,10 @@ use overlight_scene::{
 };
 pub use winit::{event::MouseButton as Button, keyboard::KeyCode as Key};
 
-pub use self::input::{Control, Frame};
+pub use self::{
+    input::{Control, Frame},
+    platform::Lasting,
+};
 use crate::Result;
 
 /// Why there is no window.
@@ -42,6 +51,8 @@ pub struct Window {
     pub samples: Option<u32>,
     /// Keeps [`Frame::hovered`] up to date. Default false.
     pub picks: bool,
+    /// Fills in the times of the passes in [`Frame::stats`], if the adapter can. Default false.
+    pub times_passes: bool,
 }
 
 impl Default for Window {
@@ -54,6 +65,7 @@ impl Default for Window {
             frame_cap: None,
             samples: None,
             picks: false,
+            times_passes: false,
         }
     }
 }
@@ -62,13 +74,24 @@ impl Window {
     /// Opens the window, and until it is closed: advances the scene's clock, calls `update` and draws.
     ///
     /// Errors in drawing, such as a shader that does not compile, are logged with `tracing`, or printed if nothing
-    /// listens, and the game goes on. A program can run a window only once.
-    pub fn run(self, scene: Scene, update: impl FnMut(&mut Scene, &mut Frame)) -> Result<()> {
-        event_loop::run(self, scene, update)
+    /// listens, and the game goes on. So it does on a new device if the old one is lost. A program can run a window only
+    /// once. In a browser it adds a canvas to the page and returns at once, and an error takes the page's place.
+    pub fn run(self, scene: Scene, update: impl FnMut(&mut Scene, &mut Frame) + Lasting) -> Result<()> {
+        event_loop::run(self, scene, game::Plain(update))
+    }
+
+    /// Like [`Self::run`], with egui over the scene. The [`Frame`] gets only the input that egui leaves.
+    #[cfg(feature = "egui")]
+    pub fn run_with_ui(
+        self,
+        scene: Scene,
+        update: impl FnMut(&mut Scene, &mut Frame, &mut egui::Ui) + Lasting,
+    ) -> Result<()> {
+        event_loop::run(self, scene, ui::WithUi::new(update))
     }
 }
 
 /// Runs a game in a default [`Window`].
-pub fn run(scene: Scene, update: impl FnMut(&mut Scene, &mut Frame)) -> Result<()> {
+pub fn run(scene: Scene, update: impl FnMut(&mut Scene, &mut Frame) + Lasting) -> Result<()> {
     Window::default().run(scene, update)
 }

@@ -1,25 +1,29 @@
 //! The window's surface, and the renderer that draws into it.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
 
 use overlight_render::{Gpu, Renderer, Target, wgpu};
 use overlight_scene::{
-    Scene,
+    Rect, Scene,
     glam::{UVec2, Vec2},
 };
 
-use super::{Window, WindowError};
+use super::{Frame, WindowError, game::Game, platform};
 use crate::Result;
 
 pub struct Surface {
     instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
     gpu: Gpu,
-    pub renderer: Renderer,
+    renderer: Renderer,
     pub window: Arc<winit::window::Window>,
     format: wgpu::TextureFormat,
     /// The size and vsync that the surface was last configured with.
     configured: Option<(UVec2, bool)>,
+    is_lost: Arc<AtomicBool>,
 }
 
 pub fn failed(cause: impl ToString) -> WindowError {
@@ -27,11 +31,11 @@ pub fn failed(cause: impl ToString) -> WindowError {
 }
 
 impl Surface {
-    pub fn open(window: Arc<winit::window::Window>) -> Result<Self> {
+    pub async fn open(window: Arc<winit::window::Window>) -> Result<Self> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let surface = instance.create_surface(window.clone());
         // With no driver the surface fails too, but the missing adapter is the message that helps.
-        let gpu = pollster::block_on(Gpu::open(&instance, surface.as_ref().ok()))?;
+        let gpu = Gpu::open(&instance, surface.as_ref().ok()).await?;
         let surface = surface.map_err(failed)?;
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         let is_plain = |format: &&wgpu::TextureFormat| {
@@ -42,7 +46,23 @@ impl Surface {
             .find(is_plain)
             .or(formats.first())
             .ok_or_else(|| failed("the adapter cannot show this window"))?;
-        Ok(Self { renderer: Renderer::new(&gpu.device), instance, surface, gpu, window, format, configured: None })
+        let is_lost = Arc::new(AtomicBool::new(false));
+        let flag = is_lost.clone();
+        gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        Ok(Self {
+            is_lost,
+            renderer: Renderer::new(&gpu.device),
+            instance,
+            surface,
+            gpu,
+            window,
+            format,
+            configured: None,
+        })
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.is_lost.load(Ordering::Relaxed)
     }
 
     pub fn size(&self) -> UVec2 {
@@ -50,7 +70,8 @@ impl Surface {
     }
 
     /// Says whether a frame was shown, which it is not while the window is minimised or hidden.
-    pub fn draw(&mut self, scene: &Scene, settings: &Window, picked: Option<Vec2>) -> Result<bool> {
+    pub fn draw(&mut self, scene: &Scene, frame: &mut Frame, game: &mut impl Game) -> Result<bool> {
+        let settings = &frame.window;
         let size = self.size().min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d));
         if size.min_element() == 0 {
             return Ok(false);
@@ -80,22 +101,30 @@ impl Surface {
                 self.surface = self.instance.create_surface(self.window.clone()).map_err(failed)?;
                 return Ok(false);
             }
+            Validation if self.is_lost() => return Ok(false),
             Validation => return Err(failed("its surface gives no texture").into()),
         };
         let view = texture.texture.create_view(&Default::default());
+        let inside = Rect::at(Vec2::ZERO, size.as_vec2());
+        let picked = frame.pointer.filter(|&pixel| settings.picks && inside.contains(pixel) && !game.has_pointer());
+        self.renderer.time_passes(Some(&self.gpu.queue).filter(|_| settings.times_passes));
         let target = Target::new(&view, self.format)
             .scale_factor(self.window.scale_factor() as f32)
             .samples(settings.samples)
             .pick(picked);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let drawn = self.renderer.draw(scene, &mut encoder, &target);
+        game.draw(&self.gpu, &mut encoder, (&view, size));
         self.gpu.queue.submit([encoder.finish()]);
         self.window.pre_present_notify();
         self.gpu.queue.present(texture);
+        frame.hovered = picked.and_then(|_| self.renderer.picks()?.nearest());
+        frame.stats.clone_from(self.renderer.stats());
+        frame.error = drawn.clone().err();
         match drawn {
             Err(error) if self.renderer.stats().passes == 0 => return Err(error.into()),
             Err(error) if tracing::dispatcher::has_been_set() => tracing::error!("{error}"),
-            Err(error) => eprintln!("{error}"),
+            Err(error) => platform::warn(&error.to_string()),
             Ok(()) => {}
         }
         Ok(true)

@@ -1,6 +1,7 @@
 //! The library's tests, in one binary that shares one device.
 
 mod animation;
+mod aseprite;
 mod atlas;
 mod batching;
 mod bounce;
@@ -8,6 +9,7 @@ mod cameras;
 mod canvas;
 mod controls;
 mod cutaways;
+mod damage;
 mod decals;
 mod effects;
 mod fluid;
@@ -15,6 +17,7 @@ mod fog;
 mod foliage;
 mod ground;
 mod harness;
+mod ldtk;
 mod levels;
 mod lights;
 mod materials;
@@ -26,6 +29,8 @@ mod order;
 mod particles;
 mod picking;
 mod random_scenes;
+mod reloading;
+mod scene_files;
 mod shadows;
 mod sight;
 mod silhouettes;

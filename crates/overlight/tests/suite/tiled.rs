@@ -48,7 +48,7 @@ fn load(files: Memory, text: String) -> Scene {
     import(files, "map.tmx", text).unwrap().scene
 }
 
-fn whole_picture(mut scene: Scene) -> Image {
+pub fn whole_picture(mut scene: Scene) -> Image {
     let frame = scene.level().frame();
     scene.camera.show_from(frame.min, frame.size().as_uvec2());
     shoot_with(&scene, frame.size().as_uvec2(), 1)

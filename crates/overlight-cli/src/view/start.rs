@@ -1,0 +1,28 @@
+//! Where the hero starts.
+
+use overlight::prelude::*;
+
+use crate::{hero::Hero, solids};
+
+/// An object that marks the start, or else the nearest place to the middle with room to walk about.
+pub fn starting_point(scene: &Scene) -> Vec3 {
+    let (level, grid) = (scene.level(), scene.level().grid);
+    if scene.camera.orbit.is_some() {
+        return solids::starting_point(scene);
+    }
+    let marks_start =
+        |text: &str| ["start", "spawn", "player", "hero"].iter().any(|word| text.eq_ignore_ascii_case(word));
+    if let Some(marker) = level.objects().find(|object| marks_start(&object.name) || marks_start(&object.class)) {
+        return marker.position.extend(0.0);
+    }
+    let middle = scene.camera.projection.unproject(level.frame().center().floor());
+    let is_free = |cell: IVec2| {
+        scene.has_ground(grid.cell_center(cell)) && scene.can_stand(grid.cell_center(cell), Hero::radius_in(scene))
+    };
+    let ring = |radius: i32| {
+        (-radius..=radius).flat_map(move |i| [ivec2(i, radius), ivec2(i, -radius), ivec2(radius, i), ivec2(-radius, i)])
+    };
+    let has_room = |&cell: &IVec2| (0..2).flat_map(ring).all(|step| is_free(cell + step));
+    let cells = || (0..256).flat_map(ring).map(|step| grid.cell_at(middle).saturating_add(step));
+    cells().find(has_room).or_else(|| cells().find(|&cell| is_free(cell))).map_or(middle, |cell| grid.cell_center(cell))
+}
