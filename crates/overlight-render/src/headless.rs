@@ -65,6 +65,8 @@ impl Gpu {
         if texture.format().remove_srgb_suffix() != wgpu::TextureFormat::Rgba8Unorm {
             return Err(RenderError::BadFormat(texture.format()));
         }
+        // On a device that is lost, every step from here on is invalid.
+        let _errors = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
         let row_bytes = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("read back"),

@@ -25,6 +25,7 @@ mod pick;
 mod pipelines;
 mod post;
 mod present;
+mod rehearsal;
 mod renderer;
 mod resources;
 mod shaders;

@@ -4,9 +4,10 @@ use overlight_scene::{Camera, Color, Framing, ImageId, Scene};
 use crate::{
     Picks, RenderError, Showing, Stats, Target,
     fog::{LocalMapCache, Secrets},
-    gpu::{Context, Stopwatch},
+    gpu::{Attachment, Context, Stopwatch},
     pipelines::Recorder,
     present,
+    rehearsal::{self, Take},
     resources::Resources,
     shot::{Shot, ViewCache},
     view::View,
@@ -49,6 +50,48 @@ impl Renderer {
     ) -> Result<(), RenderError> {
         let framing = target.camera.unwrap_or(&scene.camera).framing(scene, target.area()[1], target.scale_factor);
         self.draw_part(scene, encoder, target, framing, UVec2::ZERO)
+    }
+
+    /// Compiles the shaders and packs the images that a scene will need on such a target, so that no later frame waits
+    /// for them. It records unseen frames of the whole scene, with every effect, mesh and material in use. Call it when a
+    /// level has loaded, and submit the encoder.
+    ///
+    /// The first light, decal, eye or the like changes every shader. For one that comes later, also warm up a copy of
+    /// the scene that has it.
+    ///
+    /// # Errors
+    ///
+    /// As those of [`Self::draw`].
+    pub fn warm_up(
+        &mut self,
+        scene: &Scene,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &Target<'_>,
+    ) -> Result<(), RenderError> {
+        const SIZE: UVec2 = UVec2::splat(192);
+        target.check(&self.resources.context.device)?;
+        let view = Attachment::default().view(&mut self.resources.context, "warm-up", SIZE, target.format, 1);
+        let (unseen, mut outcome, mut compiled) = (target.stand_in(&view), Ok(()), 0);
+        let mut scene = scene.clone();
+        scene.camera = target.camera.unwrap_or(&scene.camera).clone();
+        let in_use = rehearsal::with_all_in_use(&scene, target.picks());
+        let [overview, all_in_use] = [&scene, &in_use].map(|scene| rehearsal::overview(scene, SIZE));
+        self.resources.expected = Default::default();
+        let (calm, busy) = (Take::Calm, Take::Busy);
+        for (scene, take) in
+            [(&all_in_use, busy), (&all_in_use, calm), (&overview, busy), (&overview, calm), (&in_use, calm)]
+        {
+            self.resources.take = take;
+            let drawn = self.draw(scene, encoder, &unseen);
+            compiled += self.stats().compiled_pipelines;
+            // No real view holds all of it.
+            outcome = outcome
+                .and(drawn.or_else(|error| matches!(error, RenderError::TooMany { .. }).then_some(()).ok_or(error)));
+            self.resources.picker = Default::default();
+        }
+        self.targets.retain(|(key, _)| key.0 != unseen.id);
+        (self.resources.take, self.resources.context.stats.compiled_pipelines) = (Take::Real, compiled);
+        outcome
     }
 
     /// What the last [`Self::draw`] did.

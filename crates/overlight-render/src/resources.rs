@@ -11,6 +11,7 @@ use crate::{
     model::Stock,
     pick::Picker,
     pipelines::Pipelines,
+    rehearsal::{Expected, Take},
 };
 
 pub struct Resources {
@@ -24,6 +25,8 @@ pub struct Resources {
     pub stock: Option<Stock>,
     atlas_bindings: Bindings,
     pub quad_indices: QuadIndices,
+    pub take: Take,
+    pub expected: Expected,
 }
 
 impl Resources {
@@ -37,6 +40,8 @@ impl Resources {
             stock: None,
             atlas_bindings: Bindings::default(),
             quad_indices: QuadIndices::new(&mut context),
+            take: Take::Real,
+            expected: Expected::default(),
             context,
         }
     }

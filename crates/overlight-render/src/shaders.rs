@@ -121,6 +121,12 @@ pub struct Shaders {
     seen: Option<Revision>,
 }
 
+#[cfg(test)]
+thread_local! {
+    /// All that this thread has given a device, for the tests to translate.
+    pub static COMPILED: std::cell::RefCell<Vec<naga::Module>> = Default::default();
+}
+
 impl Shaders {
     pub fn new() -> Self {
         let mut composer = Composer::default();
@@ -198,6 +204,8 @@ impl Shaders {
             context.report(RenderError::Shader(message));
             self.compose(entry, None, defs).unwrap_or_else(|message| unreachable!("{message}"))
         });
+        #[cfg(test)]
+        COMPILED.with_borrow_mut(|all| all.push(module.clone()));
         let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
         context.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(entry.path), source })
     }

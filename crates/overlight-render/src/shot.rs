@@ -19,6 +19,7 @@ use crate::{
     pipelines::Features,
     post::{HDR_FORMAT, Post},
     present,
+    rehearsal::{Expected, Take},
     resources::Resources,
     sprites::SpriteCache,
     view::{View, ViewRecord},
@@ -79,6 +80,7 @@ struct Survey {
     models: ModelDraws,
     /// The height of the tallest art near the view.
     tallest: f32,
+    near: Expected,
 }
 
 pub struct ViewCache {
@@ -135,7 +137,7 @@ impl ViewCache {
         shot: &Shot<'_>,
     ) {
         let (portraits, wanted) = (self.draw_portraits(resources, scene, encoder, shot), shot.wanted(scene));
-        let Survey { ref view, shows_world, has_strokes, light, ground, water, models, tallest } =
+        let Survey { ref view, shows_world, has_strokes, light, ground, water, models, tallest, near } =
             self.follow(resources, scene, encoder, (shot, &portraits, &wanted));
         let Resources { context, pipelines, atlas, .. } = resources;
         let look = FogLook::of(scene, &shot.secrets).filter(|_| shows_world);
@@ -170,10 +172,10 @@ impl ViewCache {
             size: view.size,
             features: Features {
                 light,
-                marks: batches.has_marks() || models.picture.has_marks(),
-                patterns: batches.has_patterns || models.has_patterns,
+                marks: near.marks,
+                patterns: near.patterns,
                 actors_cover: scene.actors_cover_actors,
-                veil: !self.level.veil.is_empty() && !view.orbits(),
+                veil: near.veil && !view.orbits(),
                 cutaway: !shot.camera.cutaways.is_empty() && !matches!(shot.secrets, Secrets::AllBut(..)),
                 fog: look,
                 ground,
@@ -289,9 +291,18 @@ impl ViewCache {
         encoder: &mut wgpu::CommandEncoder,
         (shot, portraits, wanted): (&Shot<'_>, &[Portrait], &Wanted),
     ) -> Survey {
-        let (Resources { context, atlas, materials, glyphs, stock, .. }, secrets) = (resources, &shot.secrets);
-        let mut art =
-            Encoder { context, scene, atlas, materials, secrets, samples: shot.samples, is_deep: shot.view.is_deep };
+        let (Resources { context, atlas, materials, glyphs, stock, take, expected, .. }, secrets) =
+            (resources, &shot.secrets);
+        let mut art = Encoder {
+            context,
+            scene,
+            atlas,
+            materials,
+            secrets,
+            samples: shot.samples,
+            is_deep: shot.view.is_deep,
+            take: *take,
+        };
         let mut stock = stock.as_mut().filter(|_| shot.shows_world && !scene.models().is_empty());
         self.models = stock.is_some().then(|| self.models.take().unwrap_or_else(|| ModelCache::new(art.context)));
         let held = self.models.as_mut().zip(stock.as_mut()).map(|(models, stock)| models.follow(&mut art, stock));
@@ -336,11 +347,13 @@ impl ViewCache {
         self.ground.iter_mut().for_each(|cache| cache.sync(&mut art, (&view, tallest), &self.level, ground));
         let water = self.ground.as_ref().and_then(|ground| ground.water.as_ref()?.in_view.clone());
         let decals = self.ground.as_ref().and_then(|ground| ground.decals.as_ref());
-        ground.smooth_decals = decals.is_some_and(|decals| decals.smooths);
+        let mut near = *expected;
+        near.smooth_decals |= decals.is_some_and(|decals| decals.smooths);
+        near.glow |= decals.is_some_and(|decals| decals.glows);
+        ground.smooth_decals = near.smooth_decals;
 
         let (maps, coats) = (art.atlas.maps, stock.as_ref().map(|stock| stock.needs).unwrap_or_default());
-        (light.relief, light.glow) =
-            (maps.relief && scene.quality.relief, maps.glow || coats.glow || decals.is_some_and(|decals| decals.glows));
+        (light.relief, light.glow) = (maps.relief && scene.quality.relief, maps.glow || coats.glow || near.glow);
         light.gloss = (maps.highlights || art.materials.has_gloss || coats.gloss) && scene.quality.relief;
         self.light.sync(&mut art, encoder, &view, (light, tallest));
         let models = self.models.as_mut().zip(stock).filter(|_| shows_world);
@@ -348,9 +361,16 @@ impl ViewCache {
             models.list(&mut art, stock, (&view, &self.cuts, wanted), &mut self.light, water.as_ref())
         });
 
+        near.marks |= self.sprites.batches.has_marks() || models.picture.has_marks();
+        near.patterns |= self.sprites.batches.has_patterns || models.has_patterns;
+        near.veil |= !self.level.veil.is_empty();
+        if art.take != Take::Real {
+            *expected = near;
+        }
+
         // It stays while there are effects, since those come and go.
         let keeps_particles =
-            has_particles || self.particles.is_some() && scene.has_effects() && scene.quality.particles;
+            has_particles || self.particles.is_some() && scene.effects().len() > 0 && scene.quality.particles;
         self.particles =
             keeps_particles.then(|| self.particles.take().unwrap_or_else(|| ParticleCache::new(art.context)));
         if let Some(particles) = &mut self.particles {
@@ -372,6 +392,7 @@ impl ViewCache {
             water,
             models,
             tallest,
+            near,
         }
     }
 

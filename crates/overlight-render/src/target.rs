@@ -101,6 +101,25 @@ impl<'a> Target<'a> {
         Self { picked: Some(pixels), ..self }
     }
 
+    pub(crate) fn picks(&self) -> bool {
+        self.picked.is_some()
+    }
+
+    /// One that needs the same pipelines, in another texture.
+    pub(crate) fn stand_in(&self, view: &'a wgpu::TextureView) -> Self {
+        let size = Self::new(view, self.format).area()[1];
+        let (viewport, picked) = (self.viewport.map(|_| [UVec2::ZERO, size]), Rect::at(Vec2::ZERO, size.as_vec2()));
+        Self {
+            view,
+            viewport,
+            picked: self.picked.map(|_| picked),
+            camera: None,
+            id: u64::MAX,
+            scale_factor: 1.0,
+            ..*self
+        }
+    }
+
     /// `tile` is where in the whole picture the texture starts.
     pub(crate) fn request(&self, tile: UVec2) -> Option<Request> {
         let [corner, size] = self.area();

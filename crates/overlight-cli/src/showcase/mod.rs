@@ -80,6 +80,7 @@ impl Showcase {
             for shown in [std::mem::replace(&mut self.shown, next), next] {
                 std::mem::swap(scene, shown.map_or(&mut self.title_scene, |index| &mut self.visits[index].scene));
             }
+            frame.warm_up(scene);
         }
     }
 

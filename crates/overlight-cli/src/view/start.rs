@@ -13,7 +13,8 @@ pub fn starting_point(scene: &Scene) -> Vec3 {
     let marks_start =
         |text: &str| ["start", "spawn", "player", "hero"].iter().any(|word| text.eq_ignore_ascii_case(word));
     if let Some(marker) = level.objects().find(|object| marks_start(&object.name) || marks_start(&object.class)) {
-        return marker.position.extend(0.0);
+        let is_area = marker.shape == overlight::level::Shape::Rectangle;
+        return (marker.position + if is_area { marker.size / 2.0 } else { Vec2::ZERO }).extend(0.0);
     }
     let middle = scene.camera.projection.unproject(level.frame().center().floor());
     let is_free = |cell: IVec2| {

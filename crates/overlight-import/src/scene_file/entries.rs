@@ -52,7 +52,7 @@ macro_rules! entry {
             /// Without what it refers to by name.
             pub(crate) fn bare(&self) -> $thing {
                 let mut thing: $thing = $plain;
-                $(thing.$field = Clone::clone(&self.$field);)*
+                $(thing.$field.clone_from(&self.$field);)*
                 thing
             }
         })?

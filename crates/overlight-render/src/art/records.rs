@@ -162,6 +162,7 @@ pub struct Encoder<'a> {
     pub samples: u32,
     /// See [`View::is_deep`](crate::view::View::is_deep).
     pub is_deep: bool,
+    pub take: crate::rehearsal::Take,
 }
 
 impl Encoder<'_> {

@@ -8,6 +8,7 @@ use crate::{
     RenderError,
     art::Encoder,
     gpu::{Binding, Context, GpuArray},
+    rehearsal::Take,
     view::View,
 };
 
@@ -91,13 +92,16 @@ pub struct Cuts {
 
 impl Cuts {
     pub fn sync(&mut self, art: &mut Encoder<'_>, camera: &Camera, view: &View) {
-        let &mut Encoder { ref mut context, scene, secrets, .. } = art;
+        let &mut Encoder { ref mut context, scene, secrets, take, .. } = art;
         let all = camera
             .openings(scene)
-            .filter(|opening| !secrets.hide(scene, opening.subject))
+            .filter(|opening| take == Take::Real && !secrets.hide(scene, opening.subject))
             .map(|opening| OpeningRecord::of(scene, view, opening));
         self.open =
             all.filter(|opening| opening.pixels().overlaps(Rect::at(Vec2::ZERO, view.size.as_vec2()))).collect();
+        if take == Take::Busy && !camera.cutaways.is_empty() {
+            self.open.push(OpeningRecord { radius_px: 1e6, ..Zeroable::zeroed() });
+        }
         if self.open.len() > MOST_OPENINGS {
             context.report(RenderError::TooMany { what: "open cutaways", limit: MOST_OPENINGS });
             self.open.truncate(MOST_OPENINGS);

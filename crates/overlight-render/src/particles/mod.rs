@@ -40,6 +40,7 @@ pub use self::{sheets::SheetRecord, streams::StreamRecord, styles::SwarmRecord};
 use crate::{
     art::{Encoder, Mix},
     gpu::{Bindings, Context, GpuArray, Scratch},
+    rehearsal::Take,
     sprites::nearness_of,
     view::View,
 };
@@ -159,7 +160,7 @@ impl ParticleCache {
 
         self.list_sheets(art, view, &running, portraits);
         let sheet_keys: Vec<_> = self.sheets.iter().filter(|sheet| !sheet.1).map(|sheet| sheet.0).collect();
-        settings.keying = self.list_routes(art.context, view, &running, others.chain(sheet_keys));
+        settings.keying = self.list_routes(art, view, &running, others.chain(sheet_keys));
         self.settings.assign(&[settings]);
     }
 
@@ -196,7 +197,7 @@ impl ParticleCache {
     /// Returns the keying for the sort.
     fn list_routes(
         &mut self,
-        context: &mut Context,
+        &mut Encoder { ref mut context, scene, take, .. }: &mut Encoder<'_>,
         view: &View,
         running: &[Running<'_>],
         others: impl Iterator<Item = u32>,
@@ -250,7 +251,12 @@ impl ParticleCache {
             .collect();
         cuts.extend(gaps.into_iter().skip(1).flatten());
         let has_overhead = blended.iter().any(|it| it.swarm.plane == Plane::Overhead);
-        let is_sorted = !cuts.is_empty() || has_overhead || blended.iter().any(|it| it.swarm.blend != Blend::Additive);
+        let is_sorted = match take {
+            Take::Real => {
+                !cuts.is_empty() || has_overhead || blended.iter().any(|it| it.swarm.blend != Blend::Additive)
+            }
+            _ => take == Take::Busy && !blended.is_empty(),
+        };
         let keying = sort::keying(whole);
         self.sorter = is_sorted.then(|| {
             let mut sorter = self.sorter.take().map_or_else(|| Sorter::new(context), |old| old.0);
@@ -258,26 +264,15 @@ impl ParticleCache {
             (sorter, slabs)
         });
 
+        // Of all the scene's effects, so that those that come and go compile nothing.
+        let swarms = || scene.effects().flat_map(|(_, effect)| &effect.swarms);
+        let has_puffs = swarms().any(|swarm| matches!(swarm.speck, Speck::Puff(_)));
+        let has_images = swarms().any(|swarm| swarm.image.is_some() || matches!(swarm.speck, Speck::Image(..)));
         let mut old = std::mem::take(&mut self.routes);
         for (route, members) in by_route {
-            let form = Form {
-                is_on_screen: matches!(route, Route::Quads(true, _)),
-                is_sorted: is_sorted && route == BLENDED,
-                is_sheet: false,
-                has_puffs: members.iter().any(|it| matches!(it.swarm.speck, Speck::Puff(_))),
-                has_images: members
-                    .iter()
-                    .any(|it| it.swarm.image.is_some() || matches!(it.swarm.speck, Speck::Image(..))),
-            };
-            // What was compiled in stays, so that effects that come and go compile no more.
-            let (list, known) = old.remove(&route).unzip();
-            let known = known.unwrap_or_default();
-            let form = Form {
-                has_puffs: form.has_puffs || known.has_puffs,
-                has_images: form.has_images || known.has_images,
-                ..form
-            };
-            self.routes.insert(route, (list_of(context, list, &self.streams, &members), form));
+            let (is_on_screen, is_sorted) = (matches!(route, Route::Quads(true, _)), is_sorted && route == BLENDED);
+            let list = list_of(context, old.remove(&route).map(|old| old.0), &self.streams, &members);
+            self.routes.insert(route, (list, Form { is_on_screen, is_sorted, is_sheet: false, has_puffs, has_images }));
         }
         keying
     }

@@ -87,15 +87,19 @@ impl Wall {
         };
         let plane = glam::Mat4::from(transform).row(2) - Vec4::W * z;
         let outwards = transform.matrix3.determinant().signum();
+        // Near the origin until the end, since far from it rounding would open gaps between the edges.
+        let place = transform.translation.truncate();
+        let transform = Affine3A { translation: transform.translation * glam::Vec3A::Z, ..transform };
         let edges = scene[mesh].across(scene.pose_of(id), plane).into_iter().filter_map(|corners| {
             let corners @ [a, b, c] = corners.map(|corner| transform.transform_point3(corner));
             cut(corners, (b - a).cross(c - a) * outwards, z)
         });
-        let (edges, middle): (Vec<_>, _) = (edges.collect(), self.footprint.center());
+        let (edges, middle): (Vec<_>, _) = (edges.collect(), self.footprint.center() - place);
         let gap: Vec2 = edges.iter().map(|edge| edge.to - edge.from).sum();
         let area: f32 = edges.iter().map(|edge| (edge.from - middle).perp_dot(edge.to - middle)).sum();
         let is_solid = area > 0.0 && gap.length() < 1e-3 * self.footprint.size().length();
-        self.slice = Some((z, edges, is_solid));
+        let edges = edges.into_iter().map(|edge| Edge { from: edge.from + place, to: edge.to + place });
+        self.slice = Some((z, edges.collect(), is_solid));
     }
 
     fn encloses(&self, point: Vec2) -> bool {

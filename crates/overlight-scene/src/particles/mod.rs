@@ -36,9 +36,9 @@ impl Scene {
         self.particles.effects.get(id)
     }
 
-    /// Whether it has any effect.
-    pub fn has_effects(&self) -> bool {
-        !self.particles.effects.is_empty()
+    /// All effects.
+    pub fn effects(&self) -> impl ExactSizeIterator<Item = (EffectId, &Effect)> {
+        self.particles.effects.iter()
     }
 
     /// Changes when an effect may have.

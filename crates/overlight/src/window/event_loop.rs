@@ -127,6 +127,14 @@ impl<G: Game> App<G> {
         Ok(())
     }
 
+    fn redraw(&mut self, event_loop: &ActiveEventLoop) {
+        let stepped = self.step();
+        self.end_on_error(event_loop, stepped);
+        if self.frame.is_closing {
+            event_loop.exit();
+        }
+    }
+
     fn end_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
         if let Err(error) = &outcome {
             platform::end_with(error);
@@ -153,22 +161,16 @@ impl<G: Game> ApplicationHandler for App<G> {
         self.surface = None;
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let is_taken = self.surface.as_ref().is_some_and(|surface| self.game.takes(&surface.window, &event));
         match event {
             WindowEvent::CloseRequested => {
                 self.frame.is_closing = true;
                 // A window that is hidden may never be asked to draw.
-                self.window_event(event_loop, id, WindowEvent::RedrawRequested);
+                self.redraw(event_loop);
             }
             WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested if !event_loop.exiting() => {
-                let stepped = self.step();
-                self.end_on_error(event_loop, stepped);
-                if self.frame.is_closing {
-                    event_loop.exit();
-                }
-            }
+            WindowEvent::RedrawRequested if !event_loop.exiting() => self.redraw(event_loop),
             _ if is_taken => {}
             event => self.frame.take(&event),
         }

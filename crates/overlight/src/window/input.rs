@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use overlight_render::{RenderError, Stats};
 use overlight_scene::{
-    Framing, Pick, Rect,
+    Framing, Pick, Rect, Scene,
     canvas::Touch,
     glam::{UVec2, Vec2, Vec3, vec2},
 };
@@ -57,6 +57,7 @@ pub struct Frame {
     pub error: Option<RenderError>,
     /// Whether the window closes after this update, as when the player has asked for that. Clearing it keeps it open.
     pub is_closing: bool,
+    pub(super) to_warm_up: Vec<Scene>,
     down: HashSet<Control>,
     pressed: HashSet<Control>,
     released: HashSet<Control>,
@@ -73,12 +74,19 @@ impl Frame {
             hovered: None,
             scroll: 0.0,
             stats: Stats::default(),
+            to_warm_up: Vec::new(),
             down: HashSet::new(),
             pressed: HashSet::new(),
             released: HashSet::new(),
             error: None,
             is_closing: false,
         }
+    }
+
+    /// Has [`Renderer::warm_up`](crate::Renderer::warm_up) called before this frame is drawn, as when another level has
+    /// loaded. The window does that itself for the scene that it starts with.
+    pub fn warm_up(&mut self, scene: &Scene) {
+        self.to_warm_up.push(scene.clone());
     }
 
     /// Whether a [`Key`] or [`Button`] is down. A tap that is shorter than a frame counts for one frame.

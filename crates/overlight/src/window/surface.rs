@@ -24,6 +24,7 @@ pub struct Surface {
     /// The size and vsync that the surface was last configured with.
     configured: Option<(UVec2, bool)>,
     is_lost: Arc<AtomicBool>,
+    is_warm: bool,
 }
 
 pub fn failed(cause: impl ToString) -> WindowError {
@@ -49,6 +50,9 @@ impl Surface {
         let is_lost = Arc::new(AtomicBool::new(false));
         let flag = is_lost.clone();
         gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        let flag = is_lost.clone();
+        // What is made between the loss and the next device is invalid, which is no fault of the game's.
+        gpu.device.on_uncaptured_error(Arc::new(move |error| assert!(flag.load(Ordering::Relaxed), "{error}")));
         Ok(Self {
             is_lost,
             renderer: Renderer::new(&gpu.device),
@@ -58,6 +62,7 @@ impl Surface {
             window,
             format,
             configured: None,
+            is_warm: false,
         })
     }
 
@@ -113,7 +118,12 @@ impl Surface {
             .samples(settings.samples)
             .pick(picked);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let drawn = self.renderer.draw(scene, &mut encoder, &target);
+        let (own, mut drawn) = ((!std::mem::replace(&mut self.is_warm, true)).then_some(scene), Ok(()));
+        for scene in own.into_iter().chain(&std::mem::take(&mut frame.to_warm_up)) {
+            let target = target.pick(settings.picks.then_some(Vec2::ZERO));
+            drawn = drawn.and(self.renderer.warm_up(scene, &mut encoder, &target));
+        }
+        let drawn = drawn.and(self.renderer.draw(scene, &mut encoder, &target));
         game.draw(&self.gpu, &mut encoder, (&view, size));
         self.gpu.queue.submit([encoder.finish()]);
         self.window.pre_present_notify();

@@ -217,7 +217,8 @@ fn blend_modes_follow_their_formulas() {
     let (under, top) = (Color::rgb(200, 90, 30), Color::rgb(60, 170, 220));
     let hard_light =
         |under: f32, top: f32| if top < 0.5 { 2.0 * under * top } else { 1.0 - 2.0 * (1.0 - under) * (1.0 - top) };
-    let formulas: [(i32, &dyn Fn(f32, f32) -> f32); 13] = [
+    type Formula<'a> = &'a dyn Fn(f32, f32) -> f32;
+    let formulas: [(i32, Formula<'_>); 13] = [
         (1, &|a, b| a * b),
         (2, &|a, b| a + b - a * b),
         (3, &|a, b| hard_light(b, a)),

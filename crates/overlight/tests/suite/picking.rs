@@ -169,7 +169,7 @@ fn the_point_and_the_voxel_are_those_that_a_ray_meets() {
         let (mut scene, mut voxels) = (random_stage(&mut rng, 14.0), flat_voxels());
         let kind = voxels.add_kind(VoxelKind::new(GREY)).unwrap();
         let cells: Vec<_> = (0..60).map(|_| ivec3(rng.i32(-5..5), rng.i32(-5..5), rng.i32(0..3))).collect();
-        cells.iter().for_each(|&cell| _ = voxels.set(cell, kind));
+        cells.iter().for_each(|&cell| voxels.set(cell, kind));
         let (_, model) = add_voxels(&mut scene, voxels);
         let boxes: Vec<_> = cells.iter().map(|cell| [cell.as_vec3(), cell.as_vec3() + 1.0]).collect();
         let picks = picks_of(&scene);

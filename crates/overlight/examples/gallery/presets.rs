@@ -1,6 +1,8 @@
-//! The preset effects. Space shows the next. Given a file's name, it draws them all into that PNG instead.
+//! The preset effects.
 
 use overlight::{PRESETS, prelude::*};
+
+use crate::Update;
 
 const CELL: UVec2 = uvec2(320, 280);
 const COLUMNS: u32 = 5;
@@ -50,8 +52,8 @@ fn label(scene: &mut Scene, name: &str) {
     scene.on_screen().text(name, (8.0, 6.0), TextStyle::new(16.0), Color::WHITE);
 }
 
-fn gallery() -> overlight::Result<Image> {
-    let mut headless = Headless::new()?;
+/// All of them, side by side.
+pub fn picture(headless: &mut Headless) -> overlight::Result<Image> {
     let cells = PRESETS.map(|(name, _)| {
         let mut scene = staged(name)?;
         scene.advance(if name == "explosion" { 0.2 } else { 4.0 });
@@ -64,17 +66,15 @@ fn gallery() -> overlight::Result<Image> {
     }))
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    if let Some(path) = std::env::args().nth(1) {
-        return Ok(overlight::encode_png(&gallery()?, std::fs::File::create(path)?)?);
-    }
-    let scenes = PRESETS.iter().map(|(name, _)| staged(name)).collect::<overlight::Result<Vec<_>>>()?;
-    let mut shown = 0;
-    Ok(overlight::run(scenes[0].clone(), |scene, frame| {
-        shown = (shown + usize::from(frame.pressed(Key::Space))) % scenes.len();
-        if frame.pressed(Key::Space) || scene.emitters().len() == 0 {
-            *scene = scenes[shown].clone();
-        }
-        label(scene, PRESETS[shown].0);
-    })?)
+/// One of them, which starts again if it ends.
+pub fn show(name: &str) -> overlight::Result<(Scene, Update)> {
+    let start = staged(name)?;
+    Ok((
+        start.clone(),
+        Box::new(move |scene| {
+            if scene.emitters().len() == 0 {
+                *scene = start.clone()
+            }
+        }),
+    ))
 }

@@ -1,10 +1,13 @@
-//! Shapes, text and a game's own vertices. It writes `canvas.png`.
+//! Shapes, text and a game's own vertices.
 
 use overlight::{
     bytemuck::{Pod, Zeroable},
+    canvas::Pen,
     glam::Affine2,
     prelude::*,
 };
+
+use crate::Update;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -18,8 +21,8 @@ impl Vertex for Colored {
     const FORMAT: VertexFormat = VertexFormat::new().position().color();
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut scene = Scene::new();
+pub fn show(scene: &mut Scene, _: SpriteId) -> overlight::Result<Update> {
+    *scene = Scene::new();
     scene.background = Color::hex(0x1d2333);
     let frame = scene.add(Image::from_fn(12, 12, |x, y| match (x.min(11 - x), y.min(11 - y)) {
         (0..4, 0..4) => Color::GOLD,
@@ -27,8 +30,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         (0, _) | (_, 0) => Color::CLEAR,
         _ => Color::hex(0x3d2830),
     }));
+    Ok(Box::new(move |scene| draw(scene.on_screen(), frame)))
+}
 
-    let mut pen = scene.on_screen();
+fn draw(mut pen: Pen<'_>, frame: ImageId) {
     let dusk = Paint::linear((vec2(0.0, 20.0), Color::SKY), (vec2(0.0, 100.0), Color::hex(0x8a3ffc)));
     pen.rounded_rect(Rect::new(20.0, 20.0, 120.0, 80.0), 14.0, dusk.border(2.0, Color::WHITE));
     pen.circle((200.0, 60.0), 40.0, Paint::radial((vec2(188.0, 46.0), Color::WHITE), (56.0, Color::hex(0xd9480f))));
@@ -50,7 +55,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let at = vec2(376.0 + 6.0 * along, 160.0 + 22.0 * (along / 5.0).sin() + [-0.4, 0.4][i % 2] * along);
         Colored { at, color: Color::hsl(9.0 * along, 0.8, 0.6) }
     });
-    pen.vertices(Primitive::TriangleStrip, &ribbon.collect::<Vec<_>>(), Color::WHITE)?;
+    pen.vertices(Primitive::TriangleStrip, &ribbon.collect::<Vec<_>>(), Color::WHITE).expect("any count makes a strip");
 
     pen.text("Ligatures: fi fl · Ελληνικά · Русский · עברית · العربية", (20.0, 220.0), 20.0, Color::WHITE);
     let story = "Text wraps at a width, and is painted at the size at which it shows, so it stays sharp at any scale.";
@@ -62,7 +67,4 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         60.0,
         fire,
     );
-
-    let picture = Headless::new()?.picture(&scene, 640, 360)?;
-    Ok(overlight::encode_png(&picture, std::fs::File::create("canvas.png")?)?)
 }

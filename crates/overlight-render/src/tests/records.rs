@@ -43,7 +43,7 @@ macro_rules! assert_layout {
 
 #[test]
 fn records_match_their_shaders() {
-    let custom = Shader::new("plain", include_str!("material/plain.wgsl"));
+    let custom = Shader::new("plain", include_str!("../material/plain.wgsl"));
     let module = &Shaders::new().compose(shaders::ART, Some(&custom), &["LIT", "POINT_LIGHTS", "SHADOWS"]).unwrap();
     assert_layout!(module, "Place", PlaceRecord: position, style_and_rank);
     assert_layout!(module, "Style", StyleRecord: basis, offset, tint, picture, flags, face_nearness, mark, apex_x, inset,

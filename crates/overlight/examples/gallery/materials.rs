@@ -1,6 +1,8 @@
-//! The ready-made materials and one of the game's own, each half behind a wall. It writes `materials.png`.
+//! The ready-made materials and one of the game's own, each half behind a wall.
 
 use overlight::prelude::*;
+
+use crate::Update;
 
 const SWAY: &str = "
 #import overlight::surface::{Fragment, Surface, Corner, surface_of}
@@ -28,8 +30,8 @@ fn mushroom(x: u32, y: u32) -> Color {
     }
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut scene = Scene::new();
+pub fn show(scene: &mut Scene, _: SpriteId) -> overlight::Result<Update> {
+    *scene = Scene::new();
     scene.background = Color::hex(0x2f5d43);
     scene.camera = Camera { zoom: 3.0, position: vec3(80.0, 16.0, 0.0), pixel_perfect: true, ..Camera::default() };
     let look = scene.add(Image::from_fn(24, 26, mushroom));
@@ -41,26 +43,27 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let palette = scene.add(Image::from_fn(1, 2, |_, row| [CAP, Color::hex(0x8a3ffc)][row as usize]));
     let sway = Technique::MASKED.shader(scene.add(Shader::new("sway", SWAY)));
     let materials = [
-        ("dissolve", Material::dissolve(&mut scene, Color::GOLD), 0.45),
-        ("hit flash", Material::hit_flash(&mut scene, Color::WHITE), 0.7),
-        ("outline", Material::outline(&mut scene, Color::GOLD), 0.0),
-        ("palette swap", Material::palette_swap(&mut scene, palette), 1.0),
+        ("dissolve", Material::dissolve(scene, Color::GOLD), 0.45),
+        ("hit flash", Material::hit_flash(scene, Color::WHITE), 0.7),
+        ("outline", Material::outline(scene, Color::GOLD), 0.0),
+        ("palette swap", Material::palette_swap(scene, palette), 1.0),
         ("sway", Material::new(sway).margin(6.0), 1.0),
     ];
-    for (i, (name, material, amount)) in materials.into_iter().enumerate() {
-        let (material, x) = (scene.add(material), 40.0 * i as f32);
+    let names = materials.each_ref().map(|it| it.0);
+    for (x, (_, material, amount)) in (0..).map(|i| 40.0 * i as f32).zip(materials) {
+        let sprite = Sprite::upright(look).material(scene.add(material)).params([amount, 0.0, 0.0, 0.0]);
         for y in [0.0, 52.0] {
-            scene.add(
-                Sprite::upright(look)
-                    .at(x, y)
-                    .material(material)
-                    .params([amount, 0.0, 0.0, 0.0])
-                    .silhouette(Color::SKY),
+            scene.add(sprite.clone().at(x, y).silhouette(Color::SKY));
+        }
+    }
+    Ok(Box::new(move |scene| {
+        for (x, name) in (0..).map(|i| 40.0 * i as f32).zip(names) {
+            scene.overhead_at(vec3(x, 4.0, 0.0)).text(
+                name,
+                Vec2::ZERO,
+                TextStyle::new(5.0).anchor(0.5, 0.0),
+                Color::WHITE,
             );
         }
-        scene.overhead_at(vec3(x, 4.0, 0.0)).text(name, Vec2::ZERO, TextStyle::new(5.0).anchor(0.5, 0.0), Color::WHITE);
-    }
-
-    let picture = Headless::new()?.picture(&scene, 640, 280)?;
-    Ok(overlight::encode_png(&picture, std::fs::File::create("materials.png")?)?)
+    }))
 }
