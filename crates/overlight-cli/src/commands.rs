@@ -11,7 +11,7 @@ use overlight_cli::{
     options::{Command, Options},
     output, render,
     showcase::{self, Showcase},
-    view,
+    tour, view,
 };
 
 /// Mesa looks for a Wayland display even when nothing is shown, and prints an error if this variable is unset.
@@ -45,6 +45,7 @@ pub fn run() -> ExitCode {
         Some(Command::Render(options)) => render::run(&options),
         Some(Command::Check { file, level }) => check::run(&file, level.as_deref()),
         Some(Command::Bench(options)) => bench::run(&options),
+        Some(Command::Tour { output }) => tour::run(&output),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

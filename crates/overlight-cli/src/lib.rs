@@ -25,4 +25,6 @@ pub mod render;
 #[cfg(not(target_arch = "wasm32"))]
 mod stage;
 #[cfg(not(target_arch = "wasm32"))]
+pub mod tour;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod view;

@@ -37,6 +37,12 @@ pub enum Command {
     },
     /// Time a workload, or all of them, and print one line of JSON for each
     Bench(BenchOptions),
+    /// Play through the showcase with no window, and write that as an animation
+    Tour {
+        /// The GIF to write
+        #[arg(short, long, value_name = "OUT.gif")]
+        output: PathBuf,
+    },
 }
 
 #[derive(Args, Clone)]

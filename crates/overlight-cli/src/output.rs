@@ -7,8 +7,7 @@ use std::{
 
 use anyhow::Context;
 use atomic_write_file::AtomicWriteFile;
-use image::codecs::gif::{GifEncoder, Repeat};
-use overlight::{Image, Scene};
+use overlight::{Color, Image, Scene};
 
 pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow::Result<()> {
     let cannot_write = || format!("cannot write {}", path.display());
@@ -21,6 +20,21 @@ pub fn write_png(path: &Path, picture: &Image) -> anyhow::Result<()> {
     write(path, |file| Ok(overlight::encode_png(picture, file)?))
 }
 
+/// How an animation is written.
+#[derive(Clone, Copy)]
+pub struct Film {
+    /// A multiple of 10.
+    pub frame_ms: u16,
+    /// A pixel that has changed by no more than this in each channel is not written again.
+    pub tolerance: u8,
+}
+
+impl Film {
+    pub fn seconds(self) -> f64 {
+        f64::from(self.frame_ms) / 1000.0
+    }
+}
+
 /// Draws a frame for each of `frames`, and runs the scene's clock between them.
 pub fn write_gif(
     path: &Path,
@@ -28,16 +42,38 @@ pub fn write_gif(
     frames: impl Iterator,
     mut draw: impl FnMut(&Scene) -> anyhow::Result<Image>,
 ) -> anyhow::Result<()> {
-    const FRAME_MS: u32 = 40;
+    const FILM: Film = Film { frame_ms: 40, tolerance: 0 };
+    write_film(path, FILM, frames.map(|_| draw(&scene).inspect(|_| scene.advance(FILM.seconds()))))
+}
+
+/// Writes pictures of one size as a GIF. Between opaque ones it holds only what has changed.
+pub fn write_film(
+    path: &Path,
+    film: Film,
+    pictures: impl Iterator<Item = anyhow::Result<Image>>,
+) -> anyhow::Result<()> {
+    let is_opaque = |picture: &Image| picture.texels().iter().all(|texel| texel.a > 0);
+    let mut pictures = pictures.peekable();
+    let size = pictures.peek().and_then(|first| Some(first.as_ref().ok()?.size())).unwrap_or_default();
     write(path, |out| {
-        let mut gif = GifEncoder::new_with_speed(out, 10);
-        gif.set_repeat(Repeat::Infinite)?;
-        for _ in frames {
-            let picture = draw(&scene)?;
-            let texels = image::RgbaImage::from_raw(picture.size().x, picture.size().y, picture.bytes().into());
-            let delay = image::Delay::from_numer_denom_ms(FRAME_MS, 1);
-            gif.encode_frame(image::Frame::from_parts(texels.context("a frame is cut short")?, 0, 0, delay))?;
-            scene.advance(f64::from(FRAME_MS) / 1000.0);
+        let [width, height] = [size.x, size.y].map(|side| u16::try_from(side).context("it is too large for a GIF"));
+        let (width, height, mut shown) = (width?, height?, None::<Image>);
+        let mut gif = gif::Encoder::new(out, width, height, &[])?;
+        gif.set_repeat(gif::Repeat::Infinite)?;
+        while let Some(mut picture) = pictures.next().transpose()? {
+            let mut whole = shown.take().unwrap_or_else(|| Image::filled(size.x, size.y, Color::CLEAR));
+            for (new, old) in picture.texels_mut().iter_mut().zip(whole.texels_mut()) {
+                let channels = new.to_array().into_iter().zip(old.to_array());
+                let is_alike = channels.map(|(new, old)| new.abs_diff(old)).max() <= Some(film.tolerance);
+                if is_alike { *new = Color::CLEAR } else { *old = *new }
+            }
+            // A hole in the next picture would show this one.
+            let stays = pictures.peek().is_some_and(|next| next.as_ref().is_ok_and(is_opaque));
+            let mut frame = gif::Frame::from_rgba_speed(width, height, &mut picture.bytes().to_vec(), 10);
+            frame.dispose = if stays { gif::DisposalMethod::Keep } else { gif::DisposalMethod::Background };
+            frame.delay = film.frame_ms / 10;
+            gif.write_frame(&frame)?;
+            shown = stays.then_some(whole);
         }
         Ok(())
     })

@@ -1,17 +1,6 @@
 //! What the program does differently in a level of voxels or meshes.
 
-use std::path::Path;
-
 use overlight::{Solid, prelude::*};
-
-/// From a file's own axes to the world's.
-pub fn from_file_axes(file: &Path, [x, y, z]: [f32; 3]) -> Vec3 {
-    if file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("vox")) {
-        vec3(x, -y, z)
-    } else {
-        vec3(x, z, y)
-    }
-}
 
 /// As tall as the people who are usually made for such a file.
 pub fn hero_height(scene: &Scene) -> f32 {
@@ -21,19 +10,6 @@ pub fn hero_height(scene: &Scene) -> f32 {
         // Metres, unless the whole thing is far too large or too small for that.
         false => 1.8_f32.clamp(width / 200.0, width.max(0.01)),
     }
-}
-
-/// The lowest open ground near the middle, so that the hero does not start on a roof.
-pub fn starting_point(scene: &Scene) -> Vec3 {
-    const STEPS: i32 = 8;
-    let bounds = scene.bounds_of_models();
-    let spots = (-STEPS..=STEPS).flat_map(|y| (-STEPS..=STEPS).map(move |x| ivec2(x, y).as_vec2() / STEPS as f32));
-    let grounds = spots.filter_map(|spot| {
-        let above = (bounds.center() + (spot * 0.45).extend(1.0) * bounds.size()) + Vec3::Z;
-        let ground = scene.ground_under(above)?;
-        Some((ground, 8.0 * (ground.z - bounds.min.z) / bounds.size().z.max(1e-6) + spot.distance(vec2(0.0, 0.3))))
-    });
-    grounds.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(Vec3::ZERO, |(ground, _)| ground)
 }
 
 /// Q and E, or a drag with the right button, turn the camera. R and F tilt it, and O changes its lens.

@@ -12,7 +12,6 @@ use overlight::{
 use crate::{
     hero::Hero,
     options::{Spot, StageOptions},
-    solids,
 };
 
 pub struct Stage {
@@ -77,7 +76,7 @@ impl Stage {
         Ok(match (options.hero, camera.orbit) {
             (None, _) => None,
             (Some(Spot::Pixel(pixel)), None) => Some(camera.projection.unproject(corner + pixel)),
-            (Some(Spot::Point(point)), Some(_)) => Some(solids::from_file_axes(&options.file, point)),
+            (Some(Spot::Point(point)), Some(_)) => Some(from_file_axes(&options.file, point)),
             (_, None) => bail!("{file}: a 2D level needs --hero X,Y"),
             (_, Some(_)) => bail!("{file}: a 3D file needs --hero X,Y,Z"),
         })
@@ -98,5 +97,14 @@ impl Stage {
             camera.follow(hero.sprite).offset.z = hero.height() / 2.0;
         }
         camera.zoom *= options.zoom.unwrap_or(1.0);
+    }
+}
+
+/// From a file's own axes to the world's.
+fn from_file_axes(file: &std::path::Path, [x, y, z]: [f32; 3]) -> Vec3 {
+    if file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("vox")) {
+        vec3(x, -y, z)
+    } else {
+        vec3(x, z, y)
     }
 }

@@ -137,6 +137,7 @@ impl Loaded {
     }
 
     /// Leaves the scene as it is if that fails. The camera stays where it is either way.
+    #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn reload(&mut self, scene: &mut Scene, source: &dyn Source) -> Result<(), LoadError> {
         let (mut trial, mut again) = (scene.clone(), self.clone());
         if matches!(self.asset, Asset::Scene(_)) {

@@ -42,7 +42,8 @@ impl Title {
         (scene.camera.following, scene.camera.position) =
             (None, (plan::SQUARE + vec2(70.0, -46.0) + drift).extend(0.0));
 
-        let (screen, count) = (frame.screen(), CHOICES.len());
+        // A page cannot quit.
+        let (screen, count) = (frame.screen(), CHOICES.len() - usize::from(cfg!(target_arch = "wasm32")));
         let top = screen.max.y * 0.5;
         scene[self.name].position = vec3(screen.center().x, top * 0.5, 0.0).round();
         let pushed = |keys: [Key; 2]| usize::from(keys.iter().any(|&key| frame.pressed(key)));
@@ -57,7 +58,7 @@ impl Title {
             screen,
             Paint::linear((Vec2::Y * 0.55 * top, dusk.faded(0.93)), (Vec2::Y * 1.25 * top, dusk.faded(0.0))),
         );
-        for (index, (button, (label, choice))) in self.buttons.iter_mut().zip(CHOICES).enumerate() {
+        for (index, (button, (label, choice))) in self.buttons.iter_mut().zip(CHOICES).take(count).enumerate() {
             let corner = vec2(screen.center().x - BUTTON.x / 2.0, top + index as f32 * (BUTTON.y + GAP));
             (button.area, button.radius) = (Rect::at(corner.round(), BUTTON), BUTTON.y / 2.0);
             chosen = chosen.or(button.update(frame.touch(), frame.dt).then_some(choice));
@@ -71,6 +72,6 @@ impl Title {
                 },
             );
         }
-        chosen.or(frame.pressed(Key::Escape).then_some(Choice::Quit))
+        chosen.or((frame.pressed(Key::Escape) && count == CHOICES.len()).then_some(Choice::Quit))
     }
 }

@@ -21,6 +21,7 @@ pub fn trials() -> Vec<Trial> {
         trial("a_failure_says_why_and_spares_the_output", a_failure_says_why_and_spares_the_output),
         trial("with_no_display_the_showcase_is_a_picture", with_no_display_the_showcase_is_a_picture)
             .with_ignored_flag(!cfg!(target_os = "linux")),
+        trial("the_showcase_plays_from_its_title_to_each_place", the_showcase_plays_from_its_title_to_each_place),
         trial("every_workload_takes_few_draws", every_workload_takes_few_draws),
     ]
 }
@@ -230,5 +231,22 @@ fn every_workload_takes_few_draws() {
                 .all(|field| report[field].is_number()),
             "{report}"
         );
+    }
+}
+
+fn the_showcase_plays_from_its_title_to_each_place() {
+    let (mut scene, mut showcase) = overlight_cli::showcase::Showcase::build().unwrap();
+    let mut frame = Frame::without_window(uvec2(1280, 720), 1.0);
+    let mut hold = |scene: &mut Scene, key: Key, frames: u32| {
+        for _ in 0..frames {
+            frame.step(scene, 1.0 / 30.0, [key]);
+            showcase.update(scene, &mut frame);
+        }
+        scene.locate(scene.camera.following.unwrap().subject).unwrap()
+    };
+    for (key, has_models) in [(Key::Enter, false), (Key::Tab, true), (Key::Tab, true)] {
+        let start = hold(&mut scene, key, 2);
+        assert_eq!(!scene.models().is_empty(), has_models);
+        assert!(hold(&mut scene, Key::ArrowLeft, 10).distance(start) > 0.5 * scene.metre);
     }
 }

@@ -94,11 +94,9 @@ impl<G: Game> App<G> {
         let (Some(surface), frame) = (&mut self.surface, &mut self.frame) else { return Ok(()) };
         let now = Instant::now();
         let step = self.last_frame.replace(now).map_or(Duration::ZERO, |last| (now - last).min(LONGEST_STEP));
-        frame.dt = step.as_secs_f32();
         frame.scale_factor = surface.window.scale_factor() as f32;
-        frame.framing = self.scene.camera.framing(&self.scene, surface.size(), frame.scale_factor);
         frame.window.fullscreen ^= frame.pressed(Key::F11) || frame.pressed(Key::Enter) && frame.held(Key::AltLeft);
-        self.scene.advance(step.as_secs_f64());
+        frame.begin(&mut self.scene, step.as_secs_f64(), surface.size());
         self.game.update(&mut self.scene, frame, &surface.window);
         frame.end();
 

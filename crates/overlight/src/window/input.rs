@@ -83,6 +83,26 @@ impl Frame {
         }
     }
 
+    /// One for running a game's update with no window, as in a test or a replay. `size` is in the display's pixels.
+    pub fn without_window(size: UVec2, scale_factor: f32) -> Self {
+        let scene = Scene::new();
+        Self { scale_factor, ..Self::new(Window::default(), scene.camera.framing(&scene, size, scale_factor)) }
+    }
+
+    /// Does what a window does before each update, with just these keys or buttons held.
+    pub fn step(&mut self, scene: &mut Scene, seconds: f64, held: impl IntoIterator<Item = impl Into<Control>>) {
+        self.end();
+        self.to_warm_up.clear();
+        let held: HashSet<_> = held.into_iter().map(Into::into).collect();
+        (&self.down | &held).into_iter().for_each(|control| self.set(control, held.contains(&control)));
+        self.begin(scene, seconds, self.size());
+    }
+
+    pub(super) fn begin(&mut self, scene: &mut Scene, seconds: f64, size: UVec2) {
+        (self.dt, self.framing) = (seconds as f32, scene.camera.framing(scene, size, self.scale_factor));
+        scene.advance(seconds);
+    }
+
     /// Has [`Renderer::warm_up`](crate::Renderer::warm_up) called before this frame is drawn, as when another level has
     /// loaded. The window does that itself for the scene that it starts with.
     pub fn warm_up(&mut self, scene: &Scene) {

@@ -287,3 +287,14 @@ fn an_error_names_the_file_the_place_and_the_cause_and_what_is_left_out_is_noted
         ["a.ldtk: the tileset `T` has no file, so what it shows is left out"]
     );
 }
+
+#[test]
+fn the_starter_project_gives_each_class_its_defaults() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../../editors/starter.ldtk");
+    let overlight::Imported { scene, notes } = overlight::import(&overlight::FileSystem, file).unwrap();
+    let light = scene.lights().map(|(_, light)| light).find(|light| light.radius == 128.0).unwrap();
+    assert_eq!((light.position, light.color, light.cone), (vec3(104.0, 104.0, 24.0), Color::WHITE, None));
+    let blockers: Vec<_> = scene.blockers().map(|(_, blocker)| (blocker.closed, blocker.height)).collect();
+    assert_eq!((blockers, scene.emitters().len(), notes), (vec![(true, f32::INFINITY)], 1, vec![]));
+    assert!(scene.water_at(vec3(180.0, 200.0, 0.0)).is_some());
+}

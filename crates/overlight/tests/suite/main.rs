@@ -28,6 +28,7 @@ mod orbits;
 mod order;
 mod particles;
 mod picking;
+mod quality;
 mod random_scenes;
 mod reloading;
 mod scene_files;
