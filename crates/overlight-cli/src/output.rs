@@ -61,11 +61,18 @@ pub fn write_film(
         let mut gif = gif::Encoder::new(out, width, height, &[])?;
         gif.set_repeat(gif::Repeat::Infinite)?;
         while let Some(mut picture) = pictures.next().transpose()? {
-            let mut whole = shown.take().unwrap_or_else(|| Image::filled(size.x, size.y, Color::CLEAR));
+            let is_alike = |new: &Color, old: &Color| {
+                new.to_array().into_iter().zip(old.to_array()).all(|(new, old)| new.abs_diff(old) <= film.tolerance)
+            };
+            // After a cut, the few pixels that happen to be alike would leave a ghost.
+            let is_same_shot = |old: &Image| {
+                let pairs = picture.texels().iter().zip(old.texels());
+                3 * pairs.filter(|(new, old)| is_alike(new, old)).count() > old.texels().len()
+            };
+            let mut whole =
+                shown.take().filter(is_same_shot).unwrap_or_else(|| Image::filled(size.x, size.y, Color::CLEAR));
             for (new, old) in picture.texels_mut().iter_mut().zip(whole.texels_mut()) {
-                let channels = new.to_array().into_iter().zip(old.to_array());
-                let is_alike = channels.map(|(new, old)| new.abs_diff(old)).max() <= Some(film.tolerance);
-                if is_alike { *new = Color::CLEAR } else { *old = *new }
+                if is_alike(new, old) { *new = Color::CLEAR } else { *old = *new }
             }
             // A hole in the next picture would show this one.
             let stays = pictures.peek().is_some_and(|next| next.as_ref().is_ok_and(is_opaque));

@@ -17,11 +17,13 @@ const FILM: Film = Film { frame_ms: 80, tolerance: 14 };
 /// The keys that are held, for how many frames, and whether those are filmed.
 const SCRIPT: &[(&[Key], u32, bool)] = &[
     (&[], 40, false),
-    (&[], 12, true),
+    (&[], 10, true),
     (&[Key::Enter], 1, false),
-    (&[Key::ArrowLeft], 6, true),
-    (&[Key::ArrowDown], 15, true),
-    (&[Key::KeyI, Key::ArrowLeft], 7, true),
+    (&[Key::ArrowDown], 4, true),
+    (&[Key::ArrowRight], 4, true),
+    (&[Key::ArrowLeft], 9, true),
+    (&[Key::ArrowDown], 4, true),
+    (&[Key::KeyI, Key::ArrowLeft], 8, true),
     (&[Key::KeyL], 8, true),
     (&[Key::Tab], 1, false),
     (&[], 2, false),
@@ -29,9 +31,9 @@ const SCRIPT: &[(&[Key], u32, bool)] = &[
     (&[Key::ArrowRight], 5, true),
     (&[], 14, true),
     (&[Key::Tab], 1, false),
-    (&[Key::KeyM], 3, false),
-    (&[Key::ArrowUp], 10, true),
-    (&[Key::ArrowLeft], 12, true),
+    (&[], 3, false),
+    (&[Key::ArrowUp], 8, true),
+    (&[Key::ArrowLeft], 9, true),
 ];
 
 pub fn run(path: &Path) -> anyhow::Result<()> {

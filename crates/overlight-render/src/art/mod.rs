@@ -51,12 +51,20 @@ impl Quads {
         self.0.len()
     }
 
-    /// The part of a run whose places are wanted.
-    #[inline]
-    pub fn sift(&self, run: &Run, into: &mut Vec<Run>, mut is_wanted: impl FnMut(u32) -> bool) {
+    /// The part of a run that has some places, which are in rising order.
+    pub fn sift(&self, run: &Run, places: &[u32], into: &mut Vec<Run>) {
+        const BLOCK: usize = 128;
         let first = run.indices.start / 6;
-        for (quad, word) in (first..).zip(&self.0[first as usize..run.indices.end as usize / 6]) {
-            if is_wanted(word >> 3) {
+        let blocks = self.0[first as usize..run.indices.end as usize / 6].chunks(BLOCK);
+        for (first, block) in (first..).step_by(BLOCK).zip(blocks) {
+            // Unsorted art has its places nearly in order, so most blocks have none of a few.
+            let (some, all) = block.iter().fold((0, u32::MAX), |(some, all), word| (some | word, all & word));
+            let near = &places[places.partition_point(|&place| place < all >> 3)..];
+            let near = &near[..near.partition_point(|&place| place <= some >> 3)];
+            if near.is_empty() {
+                continue;
+            }
+            for (quad, _) in (first..).zip(block).filter(|(_, word)| near.binary_search(&(*word >> 3)).is_ok()) {
                 Run { indices: 6 * quad..6 * quad + 6, ..run.clone() }.append_to(into);
             }
         }

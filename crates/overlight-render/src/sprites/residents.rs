@@ -37,8 +37,8 @@ pub struct Residents {
     pub classes: Vec<Class>,
     /// The height of the highest texel that any of them had when it was written.
     pub tallest: f32,
-    /// How far to the side of its position any of them reached.
-    pub widest: f32,
+    /// The area of picture space that any of them covered, from its position.
+    pub extent: Rect,
     /// The first slots of the free runs, by their length.
     free: FxHashMap<usize, Vec<u32>>,
     scratch: Vec<Encoded>,
@@ -51,7 +51,7 @@ impl Residents {
             slots: Vec::new(),
             classes: Vec::new(),
             tallest: 0.0,
-            widest: 0.0,
+            extent: Rect::default(),
             free: FxHashMap::default(),
             scratch: Vec::new(),
         }
@@ -61,7 +61,7 @@ impl Residents {
         self.slots.clear();
         self.classes.clear();
         self.free.clear();
-        (self.tallest, self.widest) = (0.0, 0.0);
+        (self.tallest, self.extent) = (0.0, Rect::default());
         self.buffers.places.resize(0);
         self.buffers.styles.resize(0);
     }
@@ -115,7 +115,7 @@ impl Residents {
                 record.set_silhouette(silhouette, bounds.size().y);
             }
             self.tallest = self.tallest.max(shape.top(sprite.position.z));
-            self.widest = self.widest.max(shape.bounds.max.x).max(-shape.bounds.min.x);
+            self.extent = self.extent.union(shape.bounds);
             record.params = sprite.params.into();
             let has_pattern = sprite.silhouette.is_some_and(|silhouette| silhouette.pattern != SilhouettePattern::Fill);
             let resident = Resident { shape, class, has_core, has_pattern, owner };

@@ -1,21 +1,26 @@
 //! Finds a few of the sprites in the batches, to draw them again.
 
+use glam::Vec4;
 use overlight_scene::{Carrier, Rect, Scene, SpriteId};
 
 use super::SpriteCache;
 use crate::{
-    art::{Mix, Run},
+    art::{Mix, PlaceRecord, Run},
     model::Draws,
     pick::Subset,
     view::View,
 };
 
 impl SpriteCache {
-    fn subset<'a>(&self, models: &'a Draws, mut is_wanted: impl FnMut(u32) -> bool) -> Subset<'a> {
+    /// `slots` are in rising order. With none it has all.
+    fn subset<'a>(&self, models: &'a Draws, slots: Option<&[u32]>) -> Subset<'a> {
         let batches = &self.batches;
-        let mut sift = |runs: &[Run], into: &mut Vec<Run>| {
+        let sift = |runs: &[Run], into: &mut Vec<Run>| {
             for run in runs.iter().filter(|run| matches!(run.mix, Mix::Replace | Mix::Cutout | Mix::Over)) {
-                batches.quads.sift(run, into, &mut is_wanted);
+                match slots {
+                    Some(slots) => batches.quads.sift(run, slots, into),
+                    None => run.clone().append_to(into),
+                }
             }
         };
         let mut actors = Vec::new();
@@ -40,35 +45,49 @@ impl SpriteCache {
     ) -> (Subset<'a>, Vec<(u32, SpriteId)>) {
         /// In a wider area, one draw of all sprites is cheaper than one for each.
         const WORTH_SIFTING_PX: f32 = 64.0;
-        let takes_all = view.orbits() || pixels.size().max_element() > WORTH_SIFTING_PX;
-        let [min, max] = [pixels.min - 2.0, pixels.max + 2.0].map(|pixel| view.visible.min + pixel / view.framing.zoom);
-        // A wader is drawn lower than it is.
-        let area = Rect { min: min.with_y(min.y - 2.0 * scene.sound_metre()), max };
-        let (across, middle) = (view.picture_from_ground.row(0), area.center().x);
-        let reach = area.size().x / 2.0 + self.residents.widest;
-        let (places, mut owners) = (&self.residents.buffers.places[..], Vec::new());
-        let subset = self.subset(models, |slot| {
-            let position = places[slot as usize].position;
-            let is_near = takes_all
-                || (across.dot(position.truncate()) - middle).abs() <= reach
-                    && self.residents.slots[slot as usize].shape.bounds.moved(view.project(position)).overlaps(area);
-            if is_near {
-                owners.extend(self.owner(scene, slot).map(|owner| (slot, owner)));
+        let places = &self.residents.buffers.places[..];
+        let slots = (!view.orbits() && pixels.size().max_element() <= WORTH_SIFTING_PX).then(|| {
+            let [min, max] =
+                [pixels.min - 1.0, pixels.max + 1.0].map(|pixel| view.visible.min + pixel / view.framing.zoom);
+            // A wader is drawn lower than it is.
+            let sunk = if scene.waters().len() > 0 { 2.0 * scene.sound_metre() } else { 0.0 };
+            let area = Rect { min: min.with_y(min.y - sunk), max };
+            let extent = self.residents.extent;
+            let feet = Rect { min: area.min - extent.max, max: area.max - extent.min };
+            let ground =
+                Rect::around(feet.corners().map(|corner| view.framing.projection.unproject(corner).truncate()));
+            let [min, max] = [ground.min, ground.max].map(|corner| corner.extend(0.0).extend(0.0));
+            // Two comparisons and no branch: it is over that ground, or it is raised and needs a closer look.
+            let may_reach = |place: &PlaceRecord| {
+                let position = Vec4::from_array(bytemuck::cast(*place));
+                !matches!((position.cmplt(min) | position.cmpgt(max)).bitmask() & 7, 1..=3)
+            };
+            let mut slots = Vec::new();
+            for (first, block) in (0..).step_by(16).zip(places.chunks(16)) {
+                if block.iter().fold(false, |any, place| any | may_reach(place)) {
+                    for (slot, place) in
+                        (first..).zip(block).filter(|(_, place)| feet.contains(view.project(place.position)))
+                    {
+                        let bounds = self.residents.slots[slot as usize].shape.bounds;
+                        slots.extend(bounds.moved(view.project(place.position)).overlaps(area).then_some(slot));
+                    }
+                }
             }
-            is_near
+            slots
         });
-        (subset, owners)
+        let subset = self.subset(models, slots.as_deref());
+        let slots = slots.unwrap_or_else(|| (0..places.len() as u32).collect());
+        (subset, slots.into_iter().filter_map(|slot| Some((slot, self.owner(scene, slot)?))).collect())
     }
 
     /// Those among some things.
     pub fn among<'a>(&self, scene: &Scene, things: &[Carrier], models: &'a Draws) -> Subset<'a> {
-        let mut is_wanted = vec![false; self.residents.slots.len()];
-        for index in things.iter().filter_map(|thing| match thing {
+        let indices = things.iter().filter_map(|thing| match thing {
             Carrier::Sprite(id) => scene.sprites().index_of(*id),
             _ => None,
-        }) {
-            self.known[index].slots().for_each(|slot| is_wanted[slot as usize] = true);
-        }
-        self.subset(models, |slot| is_wanted[slot as usize])
+        });
+        let mut slots: Vec<_> = indices.flat_map(|index| self.known[index].slots()).collect();
+        slots.sort_unstable();
+        self.subset(models, Some(&slots))
     }
 }
