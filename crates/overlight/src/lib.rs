@@ -94,6 +94,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/canvas.md")]
+#[cfg_attr(feature = "egui", doc = include_str!("../../../docs/controls.md"))]
+#[doc = include_str!("../../../docs/files.md")]
 #[doc = include_str!("../../../docs/fog.md")]
 #[doc = include_str!("../../../docs/ground.md")]
 #[doc = include_str!("../../../docs/levels.md")]
@@ -101,5 +103,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[doc = include_str!("../../../docs/materials.md")]
 #[doc = include_str!("../../../docs/models.md")]
 #[doc = include_str!("../../../docs/particles.md")]
+#[doc = include_str!("../../../docs/running.md")]
 #[doc = include_str!("../../../docs/scenes.md")]
+#[doc = include_str!("../../../docs/tutorial.md")]
 struct Manual;
