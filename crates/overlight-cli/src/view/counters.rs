@@ -3,7 +3,7 @@
 use overlight::{Stats, egui};
 
 pub fn show(ui: &mut egui::Ui, stats: &Stats) {
-    let frame_ms = 1000.0 * ui.input(|input| input.stable_dt);
+    let frame_ms = 1000.0 * ui.input(|input| input.unstable_dt);
     let counts = [
         ("Frame", format!("{frame_ms:.1} ms")),
         ("Passes", stats.passes.to_string()),

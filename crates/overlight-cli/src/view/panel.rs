@@ -62,7 +62,7 @@ impl Editor {
         if !self.shows_panel {
             return;
         }
-        egui::Panel::left("panel").exact_size(316.0).resizable(false).show(ui, |ui| {
+        egui::Panel::left("panel").exact_size(340.0).resizable(false).show(ui, |ui| {
             ui.add_space(6.0);
             self.commands(ui, scene, framing);
             ui.separator();

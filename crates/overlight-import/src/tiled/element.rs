@@ -41,7 +41,7 @@ impl Element {
                     format!("it starts with {other:?}, so it is neither XML nor a JSON object"),
                 ));
             }
-            None => return Err(LoadError::new(path, "it is empty; save it from Tiled again")),
+            None => return Err(LoadError::new(path, "it is empty; save it again")),
         };
         if element.name != root {
             return Err(LoadError::new(
