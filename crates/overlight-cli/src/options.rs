@@ -124,6 +124,15 @@ pub struct BenchOptions {
     /// How much of each effect is drawn
     #[arg(long, default_value = "high", value_parser = one_of(&QUALITIES))]
     pub quality: Quality,
+    /// The size of the picture, which shows the same scene at any
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+    pub size: UVec2,
+    /// Multiplies the workload's zoom
+    #[arg(long, value_name = "N", default_value = "1", value_parser = zoom)]
+    pub zoom: f32,
+    /// Draw with 4 samples a pixel
+    #[arg(long)]
+    pub multisample: bool,
     /// The level of the `map` workload; the showcase's village by default
     #[arg(long, value_name = "FILE")]
     pub level: Option<PathBuf>,

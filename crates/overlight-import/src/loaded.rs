@@ -11,7 +11,7 @@ use std::{
 use overlight_scene::{AnyId, Decal, EffectId, ImageId, MeshId, Scene, Shader, ShaderId, VoxelsId};
 use rustc_hash::FxHashSet;
 
-use crate::{LoadError, Sheet, Source, effects, gltf, images::Art, log, open, sheet::Cut, source, vox::VoxFile};
+use crate::{LoadError, Sheet, Source, effects, gltf, images::Art, open, sheet::Cut, source, vox::VoxFile};
 
 /// A kind of thing that a file becomes, with its handles once it is in a scene.
 #[derive(Clone, Debug)]
@@ -147,7 +147,7 @@ impl Loaded {
         trial.remove_baked(|decal| self.baked.contains(decal));
         let notes = again.record(&mut trial, source);
         self.files.clone_from(&again.files);
-        log(&notes?);
+        crate::log(&notes?);
         let new = std::mem::replace(&mut trial.camera, scene.camera.clone());
         trial.camera.projection = new.projection;
         // Whom a scene file has it follow or open the scenery for has a new handle.

@@ -179,16 +179,16 @@ pub fn run(options: &BenchOptions) -> anyhow::Result<()> {
     for &workload in
         Workload::value_variants().iter().filter(|&&workload| options.workload.is_none_or(|only| only == workload))
     {
-        let (count, frames) = (options.count.unwrap_or(workload.default_count()), options.frames.get());
+        let count = options.count.unwrap_or(workload.default_count());
         let started = Instant::now();
-        let mut game = workload.game(count, options.level.as_deref())?;
-        game.scene.quality = options.quality;
+        let game = workload.game(count, options.level.as_deref())?;
         let load_ms = timing::milliseconds(started.elapsed());
-        let (timing, last_frame) = timing::measure(&gpu, game, frames)?;
+        let (timing, last_frame) = timing::measure(&gpu, game, options)?;
         if let Some(path) = &options.picture {
             output::write_png(path, &gpu.read(&last_frame)?)?;
         }
-        let time = |game: Option<Game>| game.map(|game| anyhow::Ok(timing::measure(&gpu, game, frames)?.0)).transpose();
+        let time =
+            |game: Option<Game>| game.map(|game| anyhow::Ok(timing::measure(&gpu, game, options)?.0)).transpose();
         let (baseline_ms, baseline_cpu_ms) =
             time(workload.baseline(count)?)?.map(|it| (it.frame_ms, it.cpu_ms)).unzip();
         let lesser_ms = time(workload.lesser(count))?.map(|it| it.frame_ms);

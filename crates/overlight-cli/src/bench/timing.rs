@@ -7,6 +7,7 @@ use overlight::{Gpu, Renderer, Target, wgpu};
 use serde::Serialize;
 
 use super::{Game, VIEW};
+use crate::options::BenchOptions;
 
 const WARM_UP_FRAMES: u32 = 12;
 const FRAMES_IN_FLIGHT: usize = 2;
@@ -30,8 +31,13 @@ pub fn milliseconds(duration: Duration) -> f64 {
 }
 
 /// Also returns the last frame.
-pub fn measure(gpu: &Gpu, mut game: Game, frames: u32) -> anyhow::Result<(Timing, wgpu::Texture)> {
-    let texture = gpu.texture(VIEW.size().as_uvec2(), FORMAT);
+pub fn measure(gpu: &Gpu, mut game: Game, options: &BenchOptions) -> anyhow::Result<(Timing, wgpu::Texture)> {
+    let (frames, limit) = (options.frames.get(), gpu.device.limits().max_texture_dimension_2d);
+    anyhow::ensure!(options.size.max_element() <= limit, "--size is over this device's {limit} pixels a side");
+    game.scene.quality = options.quality;
+    game.scene.camera.zoom *= options.zoom;
+    let (samples, scale_factor) = (if options.multisample { 4 } else { 1 }, options.size.y as f32 / VIEW.size().y);
+    let texture = gpu.texture(options.size, FORMAT);
     let view = texture.create_view(&Default::default());
     let opened = Instant::now();
     let mut renderer = Renderer::new(&gpu.device);
@@ -42,9 +48,10 @@ pub fn measure(gpu: &Gpu, mut game: Game, frames: u32) -> anyhow::Result<(Timing
         game.scene.advance(1.0 / 60.0);
         (game.update)(&mut game.scene);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let pointer = game.picks.then(|| super::pointer(game.scene.time()));
+        let pointer = game.picks.then(|| super::pointer(game.scene.time()) * scale_factor);
         std::hint::black_box(pointer.and_then(|_| renderer.picks()?.nearest()));
-        renderer.draw(&game.scene, &mut encoder, &Target::new(&view, FORMAT).samples(1).pick(pointer))?;
+        let target = Target::new(&view, FORMAT).samples(samples).scale_factor(scale_factor).pick(pointer);
+        renderer.draw(&game.scene, &mut encoder, &target)?;
         let commands = encoder.finish();
         let recorded = started.elapsed();
         in_flight.push_back(gpu.queue.submit([commands]));
