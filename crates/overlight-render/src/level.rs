@@ -10,7 +10,10 @@ use overlight_scene::{
 
 use crate::{
     RenderError,
-    art::{ArtBuffers, Encoded, Encoder, Kind, Mix, PlaceRecord, QuadIndices, Quads, Run, Shape, StyleRecord, Zone},
+    art::{
+        ArtBuffers, Encoded, Encoder, Generations, Kind, Mix, PlaceRecord, QuadIndices, Quads, Run, Shape, StyleRecord,
+        Zone,
+    },
     gpu::{Context, GpuArray},
     material::Finish,
     view::View,
@@ -19,8 +22,6 @@ use crate::{
 #[derive(Clone, Copy, PartialEq)]
 struct Inputs {
     level: Revision,
-    atlas: u64,
-    materials: u64,
     samples: u32,
     orbits: bool,
 }
@@ -44,6 +45,7 @@ pub struct LevelCache {
     /// For each visible layer, its parallax and the area that was gathered.
     areas: Vec<(Vec2, Rect)>,
     inputs: Option<Inputs>,
+    seen: Generations,
 }
 
 /// The part of a layer that shows, before its parallax.
@@ -64,19 +66,15 @@ impl LevelCache {
             gatherings: 0,
             areas: Vec::new(),
             inputs: None,
+            seen: Generations::default(),
         }
     }
 
     pub fn sync(&mut self, encoder: &mut Encoder<'_>, view: &View) {
-        let inputs = Inputs {
-            level: encoder.scene.level_revision(),
-            atlas: encoder.atlas.generation,
-            materials: encoder.materials.generation,
-            samples: encoder.samples,
-            orbits: view.orbits(),
-        };
+        let inputs = Inputs { level: encoder.scene.level_revision(), samples: encoder.samples, orbits: view.orbits() };
         let is_served = |&(parallax, area): &(Vec2, Rect)| view.is_served_by(area, showing(view, parallax));
-        if self.inputs.replace(inputs) != Some(inputs) || !self.areas.iter().all(is_served) {
+        let is_outdated = encoder.outdated(&mut self.seen).is_some_and(|test| self.buffers.styles.iter().any(test));
+        if self.inputs.replace(inputs) != Some(inputs) || is_outdated || !self.areas.iter().all(is_served) {
             self.gather(encoder, view);
         }
     }

@@ -20,6 +20,7 @@ mod level;
 mod light;
 mod material;
 mod model;
+mod outdating;
 mod particles;
 mod pick;
 mod pipelines;

@@ -58,7 +58,7 @@ impl Resources {
         if !scene.models().is_empty() && self.stock.is_none() {
             self.stock = Some(Stock::new(&mut self.context));
         }
-        self.stock.iter_mut().for_each(|stock| stock.sync(scene, self.atlas.generation));
+        self.stock.iter_mut().for_each(|stock| stock.sync(scene, &self.atlas.changes));
         self.glyphs.start_draw(&mut self.atlas);
     }
 

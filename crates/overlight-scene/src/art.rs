@@ -204,6 +204,11 @@ impl Style {
 }
 
 impl Scene {
+    /// The area that art takes with its clear texels, from where its anchor shows.
+    pub(crate) fn whole_bounds_of(&self, art: &Art) -> crate::Rect {
+        crate::Rect::at(Vec2::ZERO, self.size_of(art.look)).transformed(art.picture_from_texel)
+    }
+
     /// The image that a look shows `seconds` into the scene's time.
     pub fn image_of(&self, look: Look, seconds: f64) -> ImageId {
         match look {

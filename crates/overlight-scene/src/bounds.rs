@@ -113,6 +113,12 @@ impl Ray {
         (enters <= leaves && (is_between | !is_alongside).all() && !bounds.is_empty()).then_some([enters, leaves])
     }
 
+    /// Whether it meets a box, or misses it by no more than rounding.
+    #[inline]
+    pub(crate) fn grazes(self, bounds: Bounds, reach: f32) -> bool {
+        self.span_in(bounds.grown(1e-4 * bounds.size().max_element()), reach).is_some()
+    }
+
     /// Distances along the result are those along this ray.
     pub(crate) fn transformed(self, transform: &Affine3A) -> Self {
         Self { origin: transform.transform_point3(self.origin), direction: transform.transform_vector3(self.direction) }

@@ -141,12 +141,14 @@ pub(crate) struct Images {
     pub live: SecondaryMap<ImageId, LiveImage>,
     /// Changes when an image is replaced or removed. Adding one changes nothing that was drawn.
     pub revision: Revision,
+    /// Changes when one is given another size or pivot.
+    pub shapes_revision: Revision,
 }
 
 impl Clone for Images {
     /// The copy will give its new images the same handles as the original does, so caches must look again.
     fn clone(&self) -> Self {
-        Self { regions: self.regions.clone(), live: self.live.clone(), revision: Revision::fresh() }
+        Self { regions: self.regions.clone(), live: self.live.clone(), ..Self::default() }
     }
 }
 
@@ -203,6 +205,9 @@ impl Scene {
             region.cuts.retain(|&cut| cut != id);
         }
         let keeps_maps = std::mem::replace(&mut self.images.regions[id].size, image.size()) == image.size();
+        if !keeps_maps {
+            self.images.shapes_revision = Revision::fresh();
+        }
         let sheet = Arc::new(image);
         for &member in &family {
             let old = &mut self.images.regions[member];
@@ -223,7 +228,7 @@ impl Scene {
     pub fn set_pivot(&mut self, id: ImageId, texel: impl Into<Vec2>) -> Result<(), SceneError> {
         let region = self.images.regions.get_mut(id).ok_or(SceneError::Stale("image"))?;
         (region.pivot, region.revision) = (Some(texel.into()), Revision::fresh());
-        self.images.revision = Revision::fresh();
+        (self.images.revision, self.images.shapes_revision) = Default::default();
         Ok(())
     }
 

@@ -6,10 +6,12 @@
 mod art;
 pub mod blocker;
 mod bounds;
+mod cached;
 mod camera;
 pub mod canvas;
 mod carrier;
 mod clip;
+mod clusters;
 mod color;
 mod cutaway;
 mod distances;
@@ -44,6 +46,7 @@ mod selecting;
 mod silhouette;
 mod sprite;
 pub mod voxels;
+mod whereabouts;
 
 pub use bytemuck;
 pub use glam;
@@ -55,6 +58,7 @@ pub use self::{
     camera::{Camera, Follow},
     carrier::Carrier,
     clip::{Clip, ClipId, Facing},
+    clusters::Clusters,
     color::Color,
     cutaway::{Build, CutStyle, Cutaway, Opening},
     error::SceneError,

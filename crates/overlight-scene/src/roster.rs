@@ -76,11 +76,15 @@ impl<Id: Key, T> Roster<Id, T> {
             .then(|| pages.map(|page| page * PAGE..((page + 1) * PAGE).min(self.list.len())))
     }
 
-    /// Those that may have changed since a bookmark, which moves on.
+    /// The indices that may have changed since a bookmark, which moves on. `None` is as for [`Self::changed_since`].
+    pub fn catch_up(&self, bookmark: &mut Option<Bookmark>) -> Option<Vec<usize>> {
+        let since = bookmark.replace(self.bookmark())?;
+        if since == self.bookmark() { Some(Vec::new()) } else { Some(self.changed_since(since)?.flatten().collect()) }
+    }
+
+    /// The things at those indices, or else all.
     pub(crate) fn news(&self, bookmark: &mut Option<Bookmark>) -> impl Iterator<Item = (Id, &T)> + use<'_, Id, T> {
-        let changed: Option<Vec<_>> =
-            bookmark.replace(self.bookmark()).and_then(|since| Some(self.changed_since(since)?.collect()));
-        let indices = changed.unwrap_or_else(|| std::iter::once(0..self.list.len()).collect()).into_iter().flatten();
+        let indices = self.catch_up(bookmark).unwrap_or_else(|| (0..self.list.len()).collect()).into_iter();
         indices.filter_map(|index| Some((self.ids[index], self.list[index].as_ref()?)))
     }
 

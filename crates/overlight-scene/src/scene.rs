@@ -11,6 +11,7 @@ use crate::{
     Light, LightId, Lighting, LiveImage, Material, MaterialId, Mesh, MeshId, Model, ModelId, Quality, Region, Revision,
     Roster, Shader, ShaderId, Sprite, SpriteId, Voxels, VoxelsId,
     blocker::Blockers,
+    cached::Cached,
     canvas::{Canvas, Font, FontId, Typesetter},
     fog::{Explored, Eye, EyeId, Fog, Memories, SightCache, Team},
     ground::{Decal, DecalId, Dye, DyeId, Ground, Plume, PlumeId, Water, WaterId, Wind},
@@ -20,6 +21,7 @@ use crate::{
     particles::{Effect, EffectId, Emitter, EmitterId, Mirror, MirrorId, Particles},
     playback::Playback,
     revision::Identity,
+    whereabouts::{CoverPlaces, ModelPlaces},
 };
 
 /// All that is drawn, as plain data. It needs no GPU, and any number of renderers can draw it.
@@ -66,7 +68,9 @@ pub struct Scene {
     pub(crate) eyes: SlotMap<EyeId, Eye>,
     pub(crate) explored: BTreeMap<Team, Explored>,
     pub(crate) memories: Memories,
-    pub(crate) sights: SightCache,
+    pub(crate) sights: Cached<SightCache>,
+    pub(crate) model_places: Cached<ModelPlaces>,
+    pub(crate) cover_places: Cached<CoverPlaces>,
     /// Changes when an eye or a blocker may have.
     pub(crate) sight_revision: Revision,
     /// Changes when a mesh or voxels may have.
@@ -141,7 +145,9 @@ impl Default for Scene {
             eyes: SlotMap::default(),
             explored: BTreeMap::new(),
             memories: Memories::default(),
-            sights: SightCache::default(),
+            sights: Cached::default(),
+            model_places: Cached::default(),
+            cover_places: Cached::default(),
             sight_revision: Revision::fresh(),
             solids_revision: Revision::fresh(),
             lights: SlotMap::default(),

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 pub use self::{
     class::{Class, Kind, Mix, Program},
-    records::{Encoded, Encoder, PlaceRecord, Shape, StyleRecord, Zone, mark_of},
+    records::{Encoded, Encoder, Generations, PATTERN_SHIFT, PlaceRecord, Shape, StyleRecord, Zone, mark_of},
 };
 use crate::gpu::{self, Bindings, Context, GpuArray, Slot};
 

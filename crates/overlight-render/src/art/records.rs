@@ -77,11 +77,13 @@ fn stature_code(height: f32) -> u32 {
     ((height / 2.0) as u32).min(63)
 }
 
+pub const PATTERN_SHIFT: u32 = 29;
+
 /// Without its depth; see `silhouette.wgsl`.
 pub fn mark_of(silhouette: Silhouette, stature: f32) -> [u32; 2] {
     [
         u32::from_le_bytes(silhouette.color.to_array()),
-        stature_code(stature).max(1) << 23 | (silhouette.pattern as u32) << 29,
+        stature_code(stature).max(1) << 23 | (silhouette.pattern as u32) << PATTERN_SHIFT,
     ]
 }
 
@@ -165,7 +167,20 @@ pub struct Encoder<'a> {
     pub take: crate::rehearsal::Take,
 }
 
+/// The generations of the atlas and of the materials that some records were made in.
+pub type Generations = [u64; 2];
+
 impl Encoder<'_> {
+    /// Moves `seen` on. If a picture or a material has changed since, returns what tells the records that show it.
+    pub fn outdated(&self, seen: &mut Generations) -> Option<impl Fn(&StyleRecord) -> bool + use<'_>> {
+        let [pictures, materials] = [&self.atlas.changes, &self.materials.changes];
+        let since = std::mem::replace(seen, [pictures.generation, materials.generation]);
+        (since != *seen).then_some(move |record: &StyleRecord| {
+            pictures.is_outdated(record.picture % (1 << ROLE_SHIFT), since[0])
+                || materials.is_outdated(record.material & Finish::INDEX_BITS, since[1])
+        })
+    }
+
     pub fn encode(&mut self, art: &Art, finish: &Finish, is_raised: bool) -> Encoded {
         let picture = self.atlas.picture(self.context, self.scene, art.look);
         let transform = art.picture_from_texel;

@@ -14,6 +14,7 @@ use self::pages::{Pages, Spot};
 use crate::{
     RenderError,
     gpu::{Context, GpuArray},
+    outdating::Outdating,
 };
 
 /// `Picture` in `atlas.wgsl`.
@@ -89,8 +90,8 @@ pub struct Atlas {
     pages: Pages,
     unsent: Vec<Source>,
     seen: Option<(Revision, Revision)>,
-    /// Rises when pictures that were handed out may have changed or gone.
-    pub generation: u64,
+    /// Of the pictures that were handed out.
+    pub changes: Outdating,
     /// Rises when all pictures are gone, the renderer's own too.
     pub resets: u64,
     pub maps: Maps,
@@ -110,7 +111,7 @@ impl Atlas {
             pages: Pages::new(UVec2::ZERO, false),
             unsent: Vec::new(),
             seen: None,
-            generation: 0,
+            changes: Outdating::default(),
             resets: 0,
             maps: Maps::default(),
         }
@@ -122,26 +123,27 @@ impl Atlas {
             self.images.clear();
             self.clips.clear();
             self.free_records.clear();
+            (0..self.records.len() as u32).for_each(|index| self.changes.outdate(index));
             self.records.resize(0);
             self.pages = Pages::new(UVec2::ZERO, true);
-            self.generation += 1;
             self.resets += 1;
         }
         let revisions = (scene.images_revision(), scene.level_revision());
         let Some(seen) = self.seen.replace(revisions).filter(|&seen| seen != revisions) else { return };
         let free_before = self.free_records.len();
         if seen.0 != revisions.0 {
-            let is_outdated = |&(source, resident): &(&Source, &Resident)| matches!(*source, Source::Scene(id) if scene.image_or_checkerboard(id).revision() != resident.texels.revision());
+            let is_outdated = |&(source, resident): &(&Source, &Resident)| match *source {
+                Source::Scene(id) => scene.image_or_checkerboard(id).revision() != resident.texels.revision(),
+                Source::Own(_) => false,
+            };
             let outdated: Vec<_> = self.images.iter().filter(is_outdated).map(|(&source, _)| source).collect();
             outdated.into_iter().for_each(|source| self.release(source));
         }
-        let lost_images = self.free_records.len() > free_before;
-        self.free_records.extend(
-            self.clips
-                .extract_if(|&id, (_, clip)| lost_images || scene.clip(id) != clip.as_ref())
-                .map(|(_, (gone, _))| gone.index),
-        );
-        self.generation += u64::from(self.free_records.len() > free_before);
+        let has_lost_frames =
+            |id: ClipId| scene.images_of(id.into()).any(|image| !self.images.contains_key(&Source::Scene(image)));
+        let outdated = self.clips.extract_if(|&id, (_, clip)| scene.clip(id) != clip.as_ref() || has_lost_frames(id));
+        self.free_records.extend(outdated.map(|(_, (gone, _))| gone.index));
+        self.free_records[free_before..].iter().for_each(|&index| self.changes.outdate(index));
     }
 
     pub fn picture(&mut self, context: &mut Context, scene: &Scene, look: Look) -> Picture {

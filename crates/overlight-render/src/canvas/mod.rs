@@ -109,7 +109,7 @@ impl CanvasCache {
         let ([a, _, c, _], [b, d]) = (record.picture_from_ground, record.nearness.to_array());
         let inputs = Inputs {
             canvas: canvas.revision(),
-            generations: [encoder.atlas.generation, encoder.materials.generation, glyphs.generation],
+            generations: [encoder.atlas.changes.generation, encoder.materials.changes.generation, glyphs.generation],
             materials: encoder.scene.materials_revision(),
             images: encoder.scene.images_revision(),
             is_deep: view.is_deep,

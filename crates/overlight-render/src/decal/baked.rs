@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Affine3A, UVec2, Vec2, Vec3Swizzles, Vec4, uvec2};
-use overlight_scene::{Filter, Rect, Revision};
+use overlight_scene::{Filter, ImageId, Rect, Revision};
+use rustc_hash::FxHashMap;
 
 use super::{
     DecalRecord, flags, flags_of,
@@ -47,7 +48,7 @@ pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
 /// A change in one of these starts all anew.
 #[derive(Clone, Copy, PartialEq)]
 struct Inputs {
-    revisions: [Revision; 3],
+    revisions: [Revision; 2],
     picture_from_ground: glam::Mat2,
     filter: Filter,
 }
@@ -56,6 +57,8 @@ pub struct Baked {
     inputs: Option<Inputs>,
     /// Of the first so many decals.
     needs: (Needs, usize),
+    /// The revisions of their images.
+    images: FxHashMap<ImageId, Revision>,
     paging: Option<(Paging, usize)>,
     /// Halves the pages' fineness each time that those near the view did not fit.
     coarsening: i32,
@@ -76,6 +79,7 @@ impl Baked {
         Self {
             inputs: None,
             needs: (Needs::NONE, 0),
+            images: FxHashMap::default(),
             paging: None,
             coarsening: 0,
             pages: BTreeMap::new(),
@@ -101,11 +105,16 @@ impl Baked {
         list: &mut impl FnMut(Affine3A, DecalRecord),
     ) -> Option<wgpu::TextureView> {
         let (scene, (decals, revision)) = (art.scene, art.scene.baked());
-        let revisions = [revision, scene.identity(), scene.images_revision()];
+        let revisions = [revision, scene.identity()];
         let inputs = Inputs { revisions, picture_from_ground: view.picture_from_ground, filter: scene.filter };
-        if self.inputs.replace(inputs) != Some(inputs) {
+        let revision_of = |image: ImageId| scene.image_or_checkerboard(image).revision();
+        if self.inputs.replace(inputs) != Some(inputs) || self.images.iter().any(|(&id, &seen)| revision_of(id) != seen)
+        {
+            self.images.clear();
             (self.needs, self.paging, self.coarsening) = ((Needs::NONE, 0), None, 0);
         }
+        let images = decals[self.needs.1..].iter().map(|decal| scene.image_of(decal.look, 0.0));
+        images.for_each(|image| _ = self.images.insert(image, revision_of(image)));
         let needs = decals[self.needs.1..]
             .iter()
             .fold(self.needs.0, |needs, decal| needs.with(decal, scene, view.picture_from_ground));

@@ -101,10 +101,14 @@ impl Decals {
             .as_mut()
             .and_then(|baked| baked.sync(art, view, area, &mut |page, record| list(page, record, false)));
         self.glows |= self.baked.as_ref().is_some_and(Baked::glows);
-        for (_, decal) in scene.decals() {
+        self.glows = self.glows || scene.decals().any(|(_, decal)| decal.glow > 0.0);
+        let may_show = |(_, decal): &(_, &Decal)| {
+            let reach = (decal.basis.abs() * scene.size_of(decal.look)).element_sum() + decal.reach.unwrap_or(0.0);
+            area.grown(reach).contains(decal.position.truncate())
+        };
+        for (_, decal) in scene.decals().filter(may_show) {
             let picture = art.atlas.picture(art.context, scene, decal.look);
             let Some(world_from_box) = decal.world_from_box(picture.size) else { continue };
-            self.glows |= decal.glow > 0.0;
             let record = DecalRecord {
                 texels_per_unit: decal.basis.x_axis.length().min(decal.basis.y_axis.length()).recip(),
                 picture: picture.index,

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
-use overlight_scene::{Rect, Scene, fog::Field};
+use overlight_scene::{Rect, Scene, blocker::Watch, fog::Field};
 
 use crate::{
     gpu::{self, Attachment, Bindings, Context, GpuArray, Pass},
@@ -74,8 +74,9 @@ fn wedges_of<'a>(field: &'a Field, to_clip: &'a impl Fn(Vec2) -> Vec2) -> impl I
 
 /// Two thin triangles for each edge, for the debug view. Those that stop no sight are fainter.
 fn blocker_lines(scene: &Scene, area: Rect, texels_per_unit: f32, to_clip: &impl Fn(Vec2) -> Vec2) -> Vec<WedgeRecord> {
-    let indices = [&scene.still_blockers().0, &scene.restless_blockers(|_| true)];
-    let lines = indices.into_iter().flat_map(|index| index.edges_in(area)).flat_map(|(blocker, edge)| {
+    let mut watch = Watch::default();
+    watch.look(scene, |_| true);
+    let lines = watch.indices(scene).into_iter().flat_map(|index| index.edges_in(area)).flat_map(|(blocker, edge)| {
         let (aside, blockers) =
             ((edge.to - edge.from).normalize().perp() / texels_per_unit, if blocker.sight { 1.0 } else { 0.4 });
         [(edge.from, edge.to, aside), (edge.to, edge.from, -aside)].map(|(from, to, aside)| WedgeRecord {

@@ -203,6 +203,7 @@ impl Frame<'_> {
 
     fn call(&mut self, pass: &mut Pass, step: Step, calls: &[Call]) {
         let (features, Picture { format, samples, .. }) = (self.features, self.picture.clone());
+        let mut last_key = None;
         for (index, call) in calls.iter().enumerate() {
             let (geometry, run) = call.run();
             let buffers = match geometry {
@@ -224,7 +225,9 @@ impl Frame<'_> {
             }
             pass.indices(indices);
             let key = Key { step, geometry, program: run.program, mix: run.mix, features, format, samples };
-            pass.pipeline(self.pipelines.get(self.context, key));
+            if last_key.replace(key) != Some(key) {
+                pass.pipeline(self.pipelines.get(self.context, key));
+            }
             pass.group(0, &self.groups.view);
             pass.group(1, &self.groups.atlas);
             pass.group(2, group);

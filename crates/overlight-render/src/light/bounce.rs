@@ -67,7 +67,7 @@ impl BounceMaps {
         map: GroundMap,
         blockers: &Blockers<'_>,
     ) {
-        if self.walls_of.replace(map) == Some(map) && !blockers.have_changed {
+        if self.walls_of.replace(map) == Some(map) && blockers.changed.is_empty() {
             return;
         }
         let (mut walls, size) = (vec![0_u32; map.size.element_product() as usize / 32], map.size.as_ivec2());

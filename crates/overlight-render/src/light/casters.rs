@@ -84,6 +84,10 @@ fn rule(blocker: &Placement, lamp: &Lamp, is_exit: bool) -> Option<(Weight, [[f3
 }
 
 impl Lamp {
+    pub fn bounds(&self) -> Rect {
+        Rect::at(self.position.truncate(), Vec2::ZERO).grown(self.radius)
+    }
+
     /// Says whether any light gets out, which it does not from inside a solid.
     pub fn find_casters(&self, blockers: [&Index; 2], casters: &mut Vec<Caster>) -> bool {
         casters.clear();
@@ -106,7 +110,7 @@ impl Lamp {
                     .for_each(|corner| add([corner, corner.perp()].map(|end| end * 0.005), way_in));
             }
         }
-        let reach = Rect::at(center, Vec2::ZERO).grown(self.radius);
+        let reach = self.bounds();
         for (blocker, edge) in
             blockers.into_iter().flat_map(|index| index.edges_in(reach)).filter(|(blocker, _)| stops(blocker))
         {

@@ -46,10 +46,7 @@ impl LightFeatures {
             points,
             shaped: scene.lights().any(|(_, light)| light.cone.is_some() || light.cookie.is_some()),
             shadows: points && quality.shadows && scene.blockers().len() > 0,
-            blocker_heights: points
-                && scene.blockers().any(|(_, blocker)| {
-                    blocker.height.is_finite() || blocker.position.z > 0.0 || blocker.rides.is_some()
-                }),
+            blocker_heights: points && scene.has_bounded_blockers(),
             lamp_maps: points
                 && quality.shadows
                 && !scene.models().is_empty()

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Vec2, Vec3};
-use overlight_scene::{Light, LightId, Rect, Revision, Scene, blocker::Index};
+use overlight_scene::{Light, LightId, Rect, Scene, blocker::Index};
 use slotmap::{Key, SecondaryMap};
 
 use super::{
@@ -14,7 +14,6 @@ use crate::{
     RenderError,
     art::Encoder,
     atlas::Atlas,
-    fog::Secrets,
     gpu::{Context, GpuArray},
     view::View,
 };
@@ -69,26 +68,8 @@ pub struct LightGrid {
 /// The scene's blockers in this frame.
 pub struct Blockers<'a> {
     pub indices: [&'a Index; 2],
-    /// Whether they differ from those of this view's last frame.
-    pub have_changed: bool,
-}
-
-/// Tells whether blockers have changed.
-#[derive(Default)]
-pub struct BlockerWatch {
-    still: Option<Revision>,
-    restless: Index,
-}
-
-impl BlockerWatch {
-    pub fn look<'a>(&'a mut self, scene: &'a Scene, secrets: &Secrets) -> Blockers<'a> {
-        let (still, revision) = scene.still_blockers();
-        let restless = scene.restless_blockers(|blocker| !secrets.hide_rider(scene, blocker.rides));
-        let have_changed =
-            self.still.replace(*revision) != Some(*revision) || restless.placements() != self.restless.placements();
-        self.restless = restless;
-        Blockers { indices: [still, &self.restless], have_changed }
-    }
+    /// Where they differ from those of this view's last frame.
+    pub changed: Vec<Rect>,
 }
 
 impl LightGrid {
@@ -155,18 +136,20 @@ impl LightGrid {
         let cells = choose_cells(ground, view.framing.zoom, &listed);
         let has_moved = std::mem::replace(&mut self.cells, cells) != cells || listed != self.listed;
         self.listed = listed;
-        if has_moved || blockers.have_changed || self.lists.is_empty() {
-            self.trace(context, blockers);
+        let has_traced = (has_moved || !blockers.changed.is_empty()) && self.trace(context, blockers);
+        if has_moved || has_traced || self.lists.is_empty() {
             self.bin(context);
         }
     }
 
-    fn trace(&mut self, context: &mut Context, blockers: &Blockers<'_>) {
-        let (mut old, mut casters) = (std::mem::take(&mut self.shadows), Vec::new());
+    /// Says whether any light's shadows may have changed.
+    fn trace(&mut self, context: &mut Context, blockers: &Blockers<'_>) -> bool {
+        let (mut old, mut casters, mut has_traced) = (std::mem::take(&mut self.shadows), Vec::new(), false);
         for &(id, lamp) in self.listed.iter().filter(|(_, lamp)| lamp.softness.is_some()) {
             let (mut shadows, cells) = (old.remove(id).unwrap_or_default(), self.cells.around(&lamp));
             let is_same_light = shadows.inputs.replace((lamp, cells)) == Some((lamp, cells));
-            if !is_same_light || blockers.have_changed {
+            if !is_same_light || blockers.changed.iter().any(|area| area.overlaps(lamp.bounds())) {
+                has_traced = true;
                 shadows.gets_out = lamp.find_casters(blockers.indices, &mut casters);
                 if !is_same_light || casters != shadows.casters {
                     std::mem::swap(&mut shadows.casters, &mut casters);
@@ -176,6 +159,7 @@ impl LightGrid {
             }
             self.shadows.insert(id, shadows);
         }
+        has_traced
     }
 
     /// Counts each cell's words, and then fills them in.

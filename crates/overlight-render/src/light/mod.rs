@@ -12,9 +12,9 @@ mod sun;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
-use overlight_scene::{Rect, Scene};
+use overlight_scene::{Rect, Scene, blocker::Watch};
 
-use self::grid::{BlockerWatch, LightGrid};
+use self::grid::{Blockers, LightGrid};
 pub use self::{
     bounce::{BOUNCE_FORMAT, BounceMaps, layout as bounce_layout},
     features::LightFeatures,
@@ -122,7 +122,7 @@ pub struct LightPasses {
 pub struct LightCache {
     record: GpuArray<LightingRecord>,
     grid: LightGrid,
-    watch: BlockerWatch,
+    watch: Watch,
     pub sun: Option<SunMap>,
     pub bounce: Option<BounceMaps>,
     pub lamps: Option<LampMaps>,
@@ -138,7 +138,7 @@ impl LightCache {
         Self {
             record: GpuArray::new(context, "lighting", wgpu::BufferUsages::UNIFORM),
             grid: LightGrid::new(context),
-            watch: BlockerWatch::default(),
+            watch: Watch::default(),
             sun: None,
             bounce: None,
             lamps: None,
@@ -182,11 +182,12 @@ impl LightCache {
         self.sun.take_if(|_| sun_map.is_none());
         self.bounce.take_if(|_| bounce_map.is_none());
         if !features.lit {
-            self.watch = BlockerWatch::default();
+            self.watch = Watch::default();
             return self.record.assign(&[record]);
         }
 
-        let blockers = self.watch.look(scene, art.secrets);
+        let changed = self.watch.look(scene, |blocker| !art.secrets.hide_rider(scene, blocker.rides));
+        let blockers = Blockers { indices: self.watch.indices(scene), changed };
         let ground = view.ground.unwrap_or_else(|| view.ground_under(view.picture_under(seen, tallest)));
         self.grid.sync(art, view, (ground, &blockers), self.lamps.as_mut());
         let context = &mut *art.context;

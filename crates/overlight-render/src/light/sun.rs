@@ -72,7 +72,7 @@ impl SunMap {
         slant: Vec2,
         blockers: &Blockers<'_>,
     ) {
-        if self.inputs.replace((map, slant)) == Some((map, slant)) && !blockers.have_changed {
+        if self.inputs.replace((map, slant)) == Some((map, slant)) && blockers.changed.is_empty() {
             return;
         }
         let landing = view.ground_under(map.area());

@@ -8,6 +8,7 @@ use crate::{
     RenderError,
     atlas::Atlas,
     gpu::{Context, GpuArray},
+    outdating::Outdating,
 };
 
 /// `Material` in `surface.wgsl`.
@@ -33,6 +34,8 @@ pub struct Finish {
 }
 
 impl Finish {
+    pub const INDEX_BITS: u32 = 0xffff;
+
     /// Two bytes of index, one of specular strength and one of shininess.
     pub fn index_and_gloss(&self, has_highlights: bool) -> u32 {
         self.index
@@ -53,8 +56,7 @@ impl Finish {
     }
 }
 
-/// A material's index travels in 16 bits.
-const MOST_MATERIALS: usize = (1 << 16) - 1;
+const MOST_MATERIALS: usize = Finish::INDEX_BITS as usize;
 
 pub struct Materials {
     plain: Finish,
@@ -62,8 +64,8 @@ pub struct Materials {
     pub records: GpuArray<MaterialRecord>,
     seen: Option<(Revision, Filter)>,
     seen_atlas: Option<u64>,
-    /// Rises when a finish that was handed out changes.
-    pub generation: u64,
+    /// Of the finishes that were handed out.
+    pub changes: Outdating,
     pub needs_mips: bool,
     pub has_gloss: bool,
     pub largest_margin: f32,
@@ -77,7 +79,7 @@ impl Materials {
             records: GpuArray::storage(context, "materials"),
             seen: None,
             seen_atlas: None,
-            generation: 0,
+            changes: Outdating::default(),
             needs_mips: false,
             has_gloss: false,
             largest_margin: 0.0,
@@ -119,7 +121,8 @@ impl Materials {
             )
         });
         let (plain, finishes) = (Finish::plain(scene.filter), finishes.collect::<SecondaryMap<_, _>>());
-        self.generation += u64::from(plain != self.plain || finishes != self.finishes);
+        let changed = self.finishes.iter().filter(|&(id, old)| finishes.get(id) != Some(old)).map(|(_, old)| old);
+        changed.chain((plain != self.plain).then_some(&plain)).for_each(|old| self.changes.outdate(old.index));
         self.needs_mips = finishes.values().chain([&plain]).any(|finish| finish.filter != Filter::Nearest);
         self.has_gloss = finishes.values().any(|finish| finish.specular > Some(0));
         self.largest_margin = finishes.values().map(|finish| finish.margin).fold(0.0, f32::max);
@@ -133,7 +136,7 @@ impl Materials {
         scene: &Scene,
         atlas: &mut Atlas,
     ) {
-        if self.seen_atlas.replace(atlas.generation) != Some(atlas.generation) {
+        if self.seen_atlas.replace(atlas.changes.generation) != Some(atlas.changes.generation) {
             self.records.resize(self.finishes.len() + 1);
             for (id, finish) in &self.finishes {
                 let material = &scene[id];

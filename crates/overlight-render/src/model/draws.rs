@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec4};
 use overlight_scene::{Blend, Bounds, Filter, MeshId, Side, Solid, VoxelsId};
+use rustc_hash::FxHashMap;
 
 use super::{
     Stock,
@@ -82,6 +83,7 @@ pub struct Draws {
     pub caps: Vec<Draw>,
     pub backings: Vec<Draw>,
     pub creases: Vec<Draw>,
+    pub has_patterns: bool,
 }
 
 /// The lists that all passes' draws point into.
@@ -113,20 +115,24 @@ pub struct Lister<'a, 'e> {
 }
 
 impl Lister<'_, '_> {
-    /// `slots` are in the residents' order.
-    pub fn list(&mut self, slots: &[u32], looker: &Looker<'_>) -> Draws {
+    /// Those that the looker sees and `wants` accepts.
+    pub fn list(&mut self, looker: &Looker<'_>, wants: impl Fn(&Resident) -> bool) -> Draws {
+        self.list_among(&self.residents.find(looker.sees, wants), looker)
+    }
+
+    pub fn list_among(&mut self, slots: &[u32], looker: &Looker<'_>) -> Draws {
         let resident = |&slot: &u32| Some((slot, self.residents.slots[slot as usize].as_ref()?));
         let seen = slots.iter().filter_map(resident).filter(|(_, resident)| (looker.sees)(resident.bounds));
         let is_cut = |resident: &Resident| {
             resident.is_cuttable && looker.camera.is_some_and(|(view, cuts)| cuts.may_open(view, resident.bounds))
         };
-        let (mut groups, mut draws) = (Vec::<(Class, [Vec<u32>; 2])>::new(), Draws::default());
+        let (mut groups, mut draws) = (FxHashMap::<Class, [Vec<u32>; 2]>::default(), Draws::default());
         for (slot, resident) in seen {
-            if groups.last().is_none_or(|(class, _)| *class != resident.class) {
-                groups.push((resident.class, Default::default()));
-            }
-            groups.last_mut().into_iter().for_each(|(_, slots)| slots[usize::from(is_cut(resident))].push(slot));
+            groups.entry(resident.class).or_default()[usize::from(is_cut(resident))].push(slot);
+            draws.has_patterns |= resident.class.is_marked && self.residents.instances[slot as usize].has_pattern();
         }
+        let mut groups = Vec::from_iter(groups);
+        groups.sort_unstable_by_key(|group| group.0);
         for (class, by_cut) in groups {
             for (is_cut, slots) in [false, true].into_iter().zip(by_cut).filter(|(_, slots)| !slots.is_empty()) {
                 match class.solid {

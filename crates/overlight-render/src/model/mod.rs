@@ -48,7 +48,6 @@ pub struct ModelDraws {
     pub mirrored: Vec<Draw>,
     /// For each light whose map is out of date, its index and what each face of its cube shows.
     pub lamps: Vec<(usize, [Vec<Draw>; 6])>,
-    pub has_patterns: bool,
     /// What may show in the pixels that are picked, and those models by their slots.
     pub picked: (Draws, Vec<(u32, Resident)>),
     /// For each colour.
@@ -77,7 +76,7 @@ impl ModelCache {
     /// Returns the box around all models.
     pub fn follow(&mut self, encoder: &mut Encoder<'_>, stock: &mut Stock) -> Bounds {
         self.residents.sync(encoder, stock);
-        self.residents.bounds
+        self.residents.clusters.bounds()
     }
 
     pub fn list(
@@ -93,57 +92,45 @@ impl ModelCache {
         lists.joints.clear();
         lists.is_posed.clear();
         lists.is_posed.resize(self.residents.slots.len(), false);
-        let order = self.residents.order.clone();
         let mut lister = Lister { encoder, stock, residents: &mut self.residents, lists };
 
         let (viewpoint, frustum) = (view.framing.viewpoint, view.frustum());
         let eye = viewpoint.eye.map_or(viewpoint.back.extend(0.0), |eye| eye.extend(1.0));
         let looker = Looker { eye, sees: &|bounds| frustum.meets(bounds), camera: Some((view, cuts)), lamp: 0 };
-        let mut draws = ModelDraws { picture: lister.list(&order, &looker), ..ModelDraws::default() };
-        draws.has_patterns =
-            draws.picture.has_marks() && lister.residents.instances.iter().any(|it| it.mark[1] >> 29 != 0);
-
-        let shown = |lister: &Lister<'_, '_>, is_wanted: &dyn Fn(&Resident) -> bool| {
-            let residents = order.iter().filter_map(|&slot| Some((slot, lister.residents.slots[slot as usize]?)));
-            residents.filter(|(_, resident)| is_wanted(resident)).collect::<Vec<_>>()
-        };
-        let slots_of = |residents: &[(u32, Resident)]| residents.iter().map(|it| it.0).collect::<Vec<_>>();
+        let mut draws = ModelDraws { picture: lister.list(&looker, |_| true), ..ModelDraws::default() };
         if let Some(narrow) = &wanted.frustum {
-            let near = shown(&lister, &|resident| narrow.meets(resident.bounds));
-            draws.picked =
-                (lister.list(&slots_of(&near), &Looker { sees: &|bounds| narrow.meets(bounds), ..looker }), near);
+            let looker = Looker { sees: &|bounds| narrow.meets(bounds), ..looker };
+            let near = lister.residents.clusters.find(looker.sees);
+            let legend = near.iter().filter_map(|&slot| Some((slot, lister.residents.slots[slot as usize]?))).collect();
+            draws.picked = (lister.list_among(&near, &looker), legend);
         }
         for (_, roots) in &wanted.outlined {
-            let slots = slots_of(&shown(&lister, &|resident| roots.binary_search(&resident.root).is_ok()));
-            draws.outlined.push(lister.list(&slots, &looker));
+            draws.outlined.push(lister.list(&looker, |resident| roots.binary_search(&resident.root).is_ok()));
         }
         if let Some(&WaterInView { plane, highest, mirrors, .. }) = water {
             let is_under = |bounds: Bounds| bounds.min.z <= highest && frustum.meets(bounds);
-            draws.bed = lister.list(&order, &Looker { sees: &is_under, camera: None, ..looker }).solids;
+            draws.bed = lister.list(&Looker { sees: &is_under, camera: None, ..looker }, |_| true).solids;
             let mirror = |point: Vec3| point.with_z(2.0 * plane - point.z);
             let is_mirrored = |bounds: Bounds| {
                 mirrors && bounds.max.z > plane && frustum.meets(Bounds::around([bounds.min, bounds.max].map(mirror)))
             };
             let eye = eye.with_z(2.0 * plane * eye.w - eye.z);
-            draws.mirrored = lister.list(&order, &Looker { eye, sees: &is_mirrored, camera: None, lamp: 0 }).solids;
+            draws.mirrored = lister.list(&Looker { eye, sees: &is_mirrored, camera: None, lamp: 0 }, |_| true).solids;
         }
 
-        let sun = light.sun_area(scene, view);
-        let mut casters = if sun.is_some() || light.lamps.is_some() { order.clone() } else { Vec::new() };
-        casters.retain(|&slot| lister.residents.slots[slot as usize].is_some_and(|resident| resident.casts_shadow));
-        let mut onto_ground = |slots: &[u32], (area, slant): (Rect, Vec2)| {
+        let mut onto_ground = |(area, slant): (Rect, Vec2), wants: fn(&Resident) -> bool| {
             let lands = |bounds: Bounds| {
                 let [low, high] = [bounds.min.z, bounds.max.z].map(|z| bounds.footprint().moved(slant * z));
                 low.union(high).grown(1e-3).overlaps(area)
             };
             lister
-                .list(slots, &Looker { eye: (-slant).extend(1.0).extend(0.0), sees: &lands, camera: None, lamp: 0 })
+                .list(&Looker { eye: (-slant).extend(1.0).extend(0.0), sees: &lands, camera: None, lamp: 0 }, wants)
                 .solids
         };
-        draws.sun = sun.map_or(Vec::new(), |sun| onto_ground(&casters, sun));
-        draws.bounce = light.bounce_area(view).map_or(Vec::new(), |area| onto_ground(&order, (area, Vec2::ZERO)));
+        draws.sun = light.sun_area(scene, view).map_or(Vec::new(), |sun| onto_ground(sun, |it| it.casts_shadow));
+        draws.bounce = light.bounce_area(view).map_or(Vec::new(), |area| onto_ground((area, Vec2::ZERO), |_| true));
         if let Some(maps) = &mut light.lamps {
-            draws.lamps = list_for_lamps(&mut lister, maps, &casters);
+            draws.lamps = list_for_lamps(&mut lister, maps);
         }
 
         let context = &mut *encoder.context;
@@ -200,16 +187,14 @@ impl ModelCache {
 }
 
 /// Only for the lights that have moved, or near which something has.
-fn list_for_lamps(lister: &mut Lister<'_, '_>, maps: &mut LampMaps, casters: &[u32]) -> Vec<(usize, [Vec<Draw>; 6])> {
+fn list_for_lamps(lister: &mut Lister<'_, '_>, maps: &mut LampMaps) -> Vec<(usize, [Vec<Draw>; 6])> {
     let mut outdated = Vec::new();
     for index in 0..maps.lamps.len() {
         let MappedLamp { position, radius, rides } = maps.lamps[index];
         let carrier: Option<Carrier> = rides.and_then(|carrier| lister.encoder.scene.root_of(carrier));
         let reaches =
             |bounds: Bounds| position.clamp(bounds.min, bounds.max).truncate().distance(position.truncate()) < radius;
-        let is_near = |resident: &Resident| reaches(resident.bounds) && Some(resident.root) != carrier;
-        let mut near = casters.to_vec();
-        near.retain(|&slot| lister.residents.slots[slot as usize].as_ref().is_some_and(is_near));
+        let near = lister.residents.find(reaches, |it| it.casts_shadow && Some(it.root) != carrier);
         let mut state = rustc_hash::FxHasher::default();
         near.iter().for_each(|&slot| (slot, lister.residents.stamps[slot as usize]).hash(&mut state));
         if maps.is_current(index, state.finish()) {
@@ -225,7 +210,7 @@ fn list_for_lamps(lister: &mut Lister<'_, '_>, maps: &mut LampMaps, casters: &[u
             };
             let looker =
                 Looker { eye: position.extend(1.0), sees: &sees, camera: None, lamp: first << 3 | face as u32 };
-            lister.list(&near, &looker).solids
+            lister.list_among(&near, &looker).solids
         });
         lister.encoder.context.stats.traced_lights += 1;
         outdated.push((index, faces));

@@ -60,6 +60,10 @@ fn flag(is_set: bool, bit: u32) -> u32 {
 }
 
 impl InstanceRecord {
+    pub fn has_pattern(&self) -> bool {
+        self.mark[1] >> art::PATTERN_SHIFT != 0
+    }
+
     pub fn set_never_dimmed(&mut self, is_never_dimmed: bool) {
         self.flags |= flag(is_never_dimmed, flags::NEVER_DIMMED);
     }

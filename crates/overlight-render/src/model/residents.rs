@@ -3,7 +3,7 @@
 use std::mem::Discriminant;
 
 use overlight_scene::{
-    Blend, Bookmark, Bounds, Carrier, ModelId, Placing, Revision, Scene, ShaderId, Solid, voxels::Relief,
+    Blend, Bookmark, Bounds, Carrier, Clusters, ModelId, Placing, Revision, Scene, ShaderId, Solid, voxels::Relief,
 };
 
 use super::{Stock, records::InstanceRecord};
@@ -12,11 +12,14 @@ use crate::{
     art::Encoder,
     fog::Secrets,
     gpu::{Context, GpuArray},
+    material::Finish,
 };
 
 /// Models of one class can share their draws.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Class {
+    /// The bits of its solid's length. Small things are drawn first, since they stand in front of large ones.
+    pub size: u32,
     pub solid: Solid,
     pub shader: Option<ShaderId>,
     /// What takes the place of the coats' blends, unless it is `Auto`.
@@ -46,14 +49,12 @@ pub struct Residents {
     pub slots: Vec<Option<Resident>>,
     /// For each slot, a number that changes with its shadow.
     pub stamps: Vec<u64>,
-    /// The slots that are drawn, by class. Small things come first, since they stand in front of large ones.
-    pub order: Vec<u32>,
-    /// The box around them all.
-    pub bounds: Bounds,
+    pub clusters: Clusters,
     /// The slots that can change with no change to their model: riders, voxels, rigged meshes and what fog hides.
     watched: Vec<u32>,
     bookmark: Option<Bookmark>,
-    looks: Option<(u64, u64, bool, Discriminant<Secrets>)>,
+    looks: Option<(u64, bool, Discriminant<Secrets>)>,
+    materials_generation: u64,
     clock: u64,
 }
 
@@ -63,11 +64,11 @@ impl Residents {
             instances: GpuArray::storage(context, "instances"),
             slots: Vec::new(),
             stamps: Vec::new(),
-            order: Vec::new(),
-            bounds: Bounds::NOTHING,
+            clusters: Clusters::default(),
             watched: Vec::new(),
             bookmark: None,
             looks: None,
+            materials_generation: 0,
             clock: 0,
         }
     }
@@ -79,52 +80,53 @@ impl Residents {
         if count < models.slots().len() {
             encoder.context.report(RenderError::TooMany { what: "models", limit });
         }
-        let looks = (stock.generation, encoder.materials.generation, scene.actors_cover_actors, encoder.secrets.kind());
+        let looks = (stock.generation, scene.actors_cover_actors, encoder.secrets.kind());
         let has_same_looks = self.looks.replace(looks) == Some(looks);
-        let since = self.bookmark.replace(models.bookmark()).filter(|_| has_same_looks);
-        let changed: Option<Vec<_>> = since.and_then(|since| Some(models.changed_since(since)?.flatten().collect()));
-        let mut has_regrouped = changed.is_none();
-        if has_regrouped {
-            self.slots.clear();
-            self.watched.clear();
-        }
+        let mut due = models.catch_up(&mut self.bookmark).filter(|_| has_same_looks).unwrap_or_else(|| {
+            (self.slots, self.watched, self.clusters) = Default::default();
+            (0..count).collect()
+        });
         self.slots.resize(count, None);
         self.stamps.resize(count, 0);
         self.instances.resize(count);
         self.clock += 1;
 
-        let mut due: Vec<_> = changed.unwrap_or_else(|| (0..count).collect());
+        let materials = &encoder.materials.changes;
+        let since = std::mem::replace(&mut self.materials_generation, materials.generation);
+        if since != materials.generation {
+            let is_outdated =
+                |&slot: &usize| materials.is_outdated(self.instances[slot].material & Finish::INDEX_BITS, since);
+            due.extend((0..count).filter(is_outdated));
+        }
         due.extend(self.watched.drain(..).map(|slot| slot as usize));
         due.sort();
         due.dedup();
-        let mut has_moved = false;
+        let mut moved = Vec::new();
         for slot in due.into_iter().take_while(|&slot| slot < count) {
             let new = self.renew(encoder, stock, slot);
             let old = std::mem::replace(&mut self.slots[slot], new);
-            has_regrouped |= old.map(|old| old.class) != new.map(|new| new.class);
-            has_moved |= old.map(|old| old.bounds) != new.map(|new| new.bounds);
+            let [from, to] = [&old, &new].map(|resident| resident.as_ref().map(|it| it.bounds));
+            moved.extend((from != to).then_some((slot, to)));
             if old != new || new.is_some_and(|new| new.is_restless) {
                 self.stamps[slot] = self.clock;
             }
         }
-        if has_regrouped {
-            self.order = (0..count as u32).filter(|&slot| self.slots[slot as usize].is_some()).collect();
-            self.order.sort_by_cached_key(|&slot| {
-                let class = self.slots[slot as usize].map(|resident| resident.class);
-                (class.map(|class| scene.bounds_of(class.solid).size().length().to_bits()), class)
-            });
-        }
-        if has_regrouped || has_moved {
-            self.bounds = self.slots.iter().flatten().map(|it| it.bounds).fold(Bounds::NOTHING, Bounds::union);
-        }
+        self.clusters.update(moved);
+    }
+
+    /// The slots of those that both tests accept, in rising order. `meets` is as for [`Clusters::find`].
+    pub fn find(&self, meets: impl Fn(Bounds) -> bool, wants: impl Fn(&Resident) -> bool) -> Vec<u32> {
+        let mut found = self.clusters.find(meets);
+        found.retain(|&slot| self.slots[slot as usize].as_ref().is_some_and(&wants));
+        found
     }
 
     fn renew(&mut self, encoder: &mut Encoder<'_>, stock: &mut Stock, slot: usize) -> Option<Resident> {
         let scene = encoder.scene;
         let (id, model) = (scene.models().id_at(slot)?, scene.models().slots()[slot].as_ref()?);
-        let (shape, relief, can_change) = match model.solid {
-            Solid::Mesh(mesh) => (scene[mesh].revision(), Relief::NONE, scene[mesh].rig().is_some()),
-            Solid::Voxels(voxels) => (scene[voxels].revision(), scene[voxels].relief, true),
+        let (relief, can_change) = match model.solid {
+            Solid::Mesh(mesh) => (Relief::NONE, scene[mesh].rig().is_some()),
+            Solid::Voxels(voxels) => (scene[voxels].relief, true),
         };
         let may_be_hidden = encoder.secrets.may_hide(scene.in_fog_of(id)) || model.rides.is_some();
         if can_change || may_be_hidden {
@@ -149,14 +151,21 @@ impl Residents {
         let (is_marked, is_mirrored) = (placing.silhouette.is_some(), placing.transform.matrix3.determinant() < 0.0);
         Some(Resident {
             id,
-            class: Class { solid: model.solid, shader, blend, is_marked, is_mirrored },
+            class: Class {
+                size: scene.bounds_of(model.solid).size().length().to_bits(),
+                solid: model.solid,
+                shader,
+                blend,
+                is_marked,
+                is_mirrored,
+            },
             transform: placing.transform,
             bounds: placing.bounds,
             root: placing.root,
             is_actor: placing.is_actor,
             is_cuttable: model.cuttable && !placing.is_actor,
             casts_shadow: model.casts_shadow,
-            shape,
+            shape: scene.revision_of(model.solid),
             is_restless: shader.is_some() || scene.is_posed(id) || !model.hidden_bones.is_empty(),
         })
     }

@@ -10,6 +10,7 @@ use crate::{
     RenderError,
     art::Encoder,
     gpu::{Context, GpuArray},
+    outdating::Outdating,
 };
 
 /// Where one part of a mesh is in the buffers.
@@ -53,10 +54,11 @@ pub struct Stock {
     pub generation: u64,
     meshes: FxHashMap<MeshId, (Revision, usize, Vec<PartPlace>)>,
     coats: FxHashMap<Solid, Coats>,
-    seen: Option<(u64, Filter)>,
+    /// The atlas's generation, and the scene's filter.
+    seen: (u64, Filter),
 }
 
-fn revision_of(scene: &Scene, solid: Solid) -> Revision {
+fn coats_revision(scene: &Scene, solid: Solid) -> Revision {
     match solid {
         Solid::Mesh(mesh) => scene[mesh].revision(),
         Solid::Voxels(voxels) => scene[voxels].kinds().1,
@@ -74,7 +76,7 @@ impl Stock {
             generation: 0,
             meshes: FxHashMap::default(),
             coats: FxHashMap::default(),
-            seen: None,
+            seen: (0, Filter::Nearest),
         }
     }
 
@@ -83,11 +85,13 @@ impl Stock {
         coats.any(|coat| coat.image.is_some() && coat.filter != Filter::Nearest)
     }
 
-    pub fn sync(&mut self, scene: &Scene, atlas_generation: u64) {
+    pub fn sync(&mut self, scene: &Scene, pictures: &Outdating) {
         self.pages.sync(scene);
-        let state = (atlas_generation, scene.filter);
-        let is_outdated = self.coats.iter().any(|(&solid, coats)| coats.revision != revision_of(scene, solid));
-        if self.seen.replace(state) == Some(state) && !is_outdated {
+        let (since, filter) = std::mem::replace(&mut self.seen, (pictures.generation, scene.filter));
+        let is_outdated = self.coats.iter().any(|(&solid, coats)| coats.revision != coats_revision(scene, solid))
+            || since != pictures.generation
+                && self.coat_records.iter().any(|it| pictures.is_outdated(it.picture, since));
+        if filter == scene.filter && !is_outdated {
             return;
         }
         self.coats.clear();
@@ -141,7 +145,7 @@ impl Stock {
                     [Blend::Solid, Blend::Alpha].map(|blend| Way { blend, filter, is_double_sided: true }).into()
                 }
             };
-            Coats { revision: revision_of(scene, solid), first, ways }
+            Coats { revision: coats_revision(scene, solid), first, ways }
         })
     }
 

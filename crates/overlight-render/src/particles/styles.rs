@@ -127,7 +127,7 @@ impl Styles {
 
     /// The index of an effect's first swarm.
     pub fn first_of(&mut self, art: &mut Encoder<'_>, effect: EffectId) -> u32 {
-        let (scene, state) = (art.scene, (art.scene.effects_revision(), art.atlas.generation));
+        let (scene, state) = (art.scene, (art.scene.effects_revision(), art.atlas.changes.generation));
         if self.seen.replace(state) != Some(state) {
             self.firsts.clear();
             self.records.resize(0);

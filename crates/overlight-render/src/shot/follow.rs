@@ -115,7 +115,7 @@ impl ViewCache {
         });
 
         near.marks |= self.sprites.batches.has_marks() || models.picture.has_marks();
-        near.patterns |= self.sprites.batches.has_patterns || models.has_patterns;
+        near.patterns |= self.sprites.batches.has_patterns || models.picture.has_patterns;
         near.veil |= !self.level.veil.is_empty();
         if art.take != Take::Real {
             *expected = near;

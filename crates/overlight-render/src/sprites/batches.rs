@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use super::{order, residents::Residents};
+use super::{
+    order,
+    residents::{Resident, Residents},
+};
 use crate::{
     RenderError,
     art::{Class, Kind, Mix, Program, QuadIndices, Quads, Run, Zone},
@@ -31,9 +34,6 @@ pub struct Batches {
     /// The slots of each sprite, the oldest first.
     sprites: Vec<Range<u32>>,
     blended_slots: Vec<u32>,
-    /// For each class, a number that it shares with those that are drawn in one run with it.
-    batch_of_class: Vec<u32>,
-    needs_ranks: bool,
     has_ranks: bool,
     needs_sorting: bool,
     is_regrouped: bool,
@@ -72,7 +72,7 @@ impl Batches {
         self.sprites.clear();
         self.sprites.extend(sprites);
         let mut members = vec![Vec::new(); residents.classes.len()];
-        let (mut sheets, mut cores) = (0, Vec::new());
+        let (mut sheets, mut cores, mut floors) = (0, Vec::new(), Vec::new());
         self.blended_slots.clear();
         self.has_patterns = false;
         for slot in self.sprites.iter().cloned().flatten() {
@@ -100,9 +100,9 @@ impl Batches {
         for (index, &class) in (0..).zip(&residents.classes).filter(|&(index, _)| !members[index as usize].is_empty()) {
             batches.entry(batch_class(class)).or_default().push(index);
         }
-        self.batch_of_class.resize(residents.classes.len(), 0);
+        self.ties.batch_of_class.resize(residents.classes.len(), 0);
         for (batch, classes) in (0..).zip(batches.values()) {
-            classes.iter().for_each(|&class| self.batch_of_class[class as usize] = batch);
+            classes.iter().for_each(|&class| self.ties.batch_of_class[class as usize] = batch);
         }
 
         self.quads.truncate(0);
@@ -114,13 +114,18 @@ impl Batches {
         let class_of = |slot: u32| residents.slots[slot as usize].class as usize;
         for (class, merged) in batches.iter().filter(|(class, _)| !class.kind.mix().is_blended()) {
             let runs = if class.is_marked { &mut self.actors } else { &mut self.solids };
+            // Floors come last, so that what stands on them spares their shading.
+            let place = |slot: u32| match residents.slots[slot as usize].shape.zone {
+                Zone::Floor => floors.push(slot),
+                _ => push(runs, class.program, class.kind.mix(), slot),
+            };
             if let [only] = merged[..] {
-                members[only as usize].iter().for_each(|&slot| push(runs, class.program, class.kind.mix(), slot));
+                members[only as usize].iter().copied().for_each(place);
             } else {
-                let slots =
-                    self.sprites.iter().cloned().flatten().filter(|&slot| merged.contains(&(class_of(slot) as u32)));
-                slots.for_each(|slot| push(runs, class.program, class.kind.mix(), slot));
+                let slots = self.sprites.iter().cloned().flatten();
+                slots.filter(|&slot| merged.contains(&(class_of(slot) as u32))).for_each(place);
             }
+            floors.drain(..).for_each(|slot| push(runs, class.program, class.kind.mix(), slot));
         }
         cores.sort_by_key(|&slot| residents.classes[class_of(slot)].program);
         cores
@@ -137,7 +142,17 @@ impl Batches {
         if !self.needs_sorting {
             self.blended_slots.sort_by_key(|&slot| residents.classes[class_of(slot)].program);
         }
-        self.needs_ranks = batches.len() > 1 || sheets > 1 || !cores.is_empty() && self.sprites.len() > 1;
+        self.ties.others.clear();
+        if batches.len() > 1 || sheets > 1 || !cores.is_empty() && self.sprites.len() > 1 {
+            let size = |classes: &&Vec<u32>| classes.iter().map(|&class| members[class as usize].len()).sum::<usize>();
+            let largest =
+                batches.values().max_by_key(size).map(|classes| self.ties.batch_of_class[classes[0] as usize]);
+            let is_other = |&slot: &u32| {
+                let Resident { class, has_core, shape, .. } = residents.slots[slot as usize];
+                Some(self.ties.batch_of_class[class as usize]) != largest || has_core || shape.zone == Zone::Sheet
+            };
+            self.ties.others.extend(self.sprites.iter().map(|slots| slots.start).filter(is_other));
+        }
         self.is_regrouped = true;
     }
 
@@ -146,15 +161,10 @@ impl Batches {
         let depth_scale = [view.record.origin.x, view.record.origin.y, view.record.steps_per_unit];
         let has_moved = self.ordered_for.replace(depth_scale) != Some(depth_scale) || has_moved;
         let is_regrouped = std::mem::take(&mut self.is_regrouped);
-        if (has_moved || is_regrouped) && (self.needs_ranks || self.has_ranks) {
-            self.has_ranks = self.needs_ranks;
-            order::rank_ties(
-                &mut self.ties,
-                residents,
-                view,
-                &self.sprites,
-                self.needs_ranks.then_some(&self.batch_of_class),
-            );
+        let needs_ranks = !self.ties.others.is_empty();
+        if (has_moved || is_regrouped) && (needs_ranks || self.has_ranks) {
+            self.has_ranks = needs_ranks;
+            order::rank_ties(&mut self.ties, residents, view, &self.sprites);
         }
         if !(is_regrouped || has_moved && self.needs_sorting) {
             return;

@@ -20,7 +20,7 @@ pub use self::{
 };
 use self::{cells::Cells, residents::Residents};
 use crate::{
-    art::{ArtBuffers, Encoder},
+    art::{ArtBuffers, Encoder, Generations},
     fog::Secrets,
     gpu::Context,
     view::View,
@@ -68,8 +68,6 @@ struct Rules {
 /// A change in one of these outdates the records of the sprites near the view.
 #[derive(Clone, Copy, PartialEq)]
 struct Looks {
-    atlas: u64,
-    materials: u64,
     samples: u32,
     is_deep: bool,
     metre: f32,
@@ -89,8 +87,9 @@ pub struct SpriteCache {
     bookmark: Option<Bookmark>,
     rules: Option<Rules>,
     looks: Option<Looks>,
-    /// The revisions of the images that were measured for `Known::reach`.
-    measured: FxHashMap<ImageId, Revision>,
+    seen: Generations,
+    /// The revision of each image that was measured for `Known::reach`, and its sprite if it has had just one.
+    measured: FxHashMap<ImageId, (Revision, Option<u32>)>,
     images: Option<Revision>,
     frames_since_tidying: u32,
     needs_batching: bool,
@@ -110,6 +109,7 @@ impl SpriteCache {
             bookmark: None,
             rules: None,
             looks: None,
+            seen: Generations::default(),
             measured: FxHashMap::default(),
             images: None,
             frames_since_tidying: 0,
@@ -131,8 +131,6 @@ impl SpriteCache {
         let (scene, sprites) = (encoder.scene, encoder.scene.sprites());
         let rules = Rules { projection: view.framing.projection, largest_margin: encoder.materials.largest_margin };
         let looks = Looks {
-            atlas: encoder.atlas.generation,
-            materials: encoder.materials.generation,
             samples: encoder.samples,
             is_deep: encoder.is_deep,
             metre: scene.sound_metre(),
@@ -155,14 +153,9 @@ impl SpriteCache {
         }
         if self.images.replace(scene.images_revision()) != Some(scene.images_revision()) {
             self.measure_again(encoder, view);
-        }
-        if self.looks.replace(looks) != Some(looks) {
-            self.tidy_list();
-            for index in self.listed.clone() {
-                self.write(encoder, view, index);
-            }
             has_changed = true;
         }
+        has_changed |= self.rewrite(encoder, view, looks);
         self.frames_since_tidying += u32::from(has_changed);
         if !view.is_served_by(self.area, view.visible) || self.frames_since_tidying >= FRAMES_BETWEEN_TIDYING {
             self.relist(encoder, view);
@@ -192,6 +185,24 @@ impl SpriteCache {
                 .map(|slot| self.residents.slots[slot as usize].shape.bounds.moved(view.project(known.position)))
         });
         bounds.filter(|bounds| bounds.overlaps(view.visible)).fold(Rect::NOTHING, Rect::union)
+    }
+
+    /// Writes the records that a change of looks, of a picture or of a material has outdated. Says if there were any.
+    fn rewrite(&mut self, encoder: &mut Encoder<'_>, view: &View, looks: Looks) -> bool {
+        let (has_new_looks, styles) = (self.looks.replace(looks) != Some(looks), &self.residents.buffers.styles);
+        let mut due = match encoder.outdated(&mut self.seen) {
+            _ if has_new_looks => self.listed.clone(),
+            Some(is_outdated) => {
+                let slots = self.residents.slots.iter().zip(styles.iter());
+                slots.filter(|(_, style)| is_outdated(style)).map(|(resident, _)| resident.owner).collect()
+            }
+            None => return false,
+        };
+        due.retain(|&index| self.known[index as usize].slot_count > 0);
+        due.sort();
+        due.dedup();
+        due.iter().for_each(|&index| self.write(encoder, view, index));
+        !due.is_empty()
     }
 
     fn conceal(&mut self, encoder: &Encoder<'_>) {
@@ -249,7 +260,7 @@ impl SpriteCache {
     fn renew(&mut self, encoder: &mut Encoder<'_>, view: &View, index: u32) {
         let sprite = encoder.scene.sprites().slots()[index as usize].as_ref();
         let drawn = sprite.filter(|sprite| sprite.visible && sprite.position.element_sum().is_finite());
-        let reach = drawn.map_or(-1.0, |sprite| self.measure(encoder, view.framing.projection, sprite));
+        let reach = drawn.map_or(-1.0, |sprite| self.measure(encoder, view.framing.projection, (index, sprite)));
         let known = &mut self.known[index as usize];
         let position = sprite.map_or(Vec3::ZERO, |sprite| sprite.position);
         known.has_moved |= known.style.is_some() && known.position != position;
@@ -269,13 +280,13 @@ impl SpriteCache {
     }
 
     /// Negative if the sprite's numbers make no picture.
-    fn measure(&mut self, encoder: &Encoder<'_>, projection: Projection, sprite: &Sprite) -> f32 {
+    fn measure(&mut self, encoder: &Encoder<'_>, projection: Projection, (index, sprite): (u32, &Sprite)) -> f32 {
         let (scene, margin) =
             (encoder.scene, if sprite.material.is_some() { encoder.materials.largest_margin } else { 0.0 });
         let reaches = sprite.art(scene, projection).map(|art| {
             let Look::Image(id) = art.look else { return 0.0 };
             let image = scene.image_or_checkerboard(id);
-            self.measured.entry(id).or_insert(image.revision());
+            self.measured.entry(id).or_insert((image.revision(), Some(index))).1.take_if(|only| *only != index);
             let (half, transform) = (image.size().as_vec2() / 2.0, art.picture_from_texel);
             (transform.transform_point2(half).abs() + transform.matrix2.abs() * (half + margin)).max_element()
         });
@@ -286,9 +297,10 @@ impl SpriteCache {
     fn measure_again(&mut self, encoder: &mut Encoder<'_>, view: &View) {
         let scene: &Scene = encoder.scene;
         let changed: FxHashMap<_, _> =
-            self.measured.extract_if(|&id, revision| scene.image_or_checkerboard(id).revision() != *revision).collect();
-        if changed.is_empty() {
-            return;
+            self.measured.extract_if(|&id, seen| scene.image_or_checkerboard(id).revision() != seen.0).collect();
+        if let Some(mut sprites) = changed.values().map(|seen| seen.1).collect::<Option<Vec<_>>>() {
+            sprites.sort_unstable();
+            return sprites.into_iter().for_each(|index| self.renew(encoder, view, index));
         }
         for (index, sprite) in (0..).zip(scene.sprites().slots()) {
             let mut images =

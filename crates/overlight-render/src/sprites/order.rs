@@ -12,8 +12,18 @@ use crate::{
     view::View,
 };
 
-/// For each depth, the batch and the rank of the latest sprite there.
-pub type Ties = FxHashMap<u32, (u32, u32)>;
+/// Finds the sprites that tie across batches.
+#[derive(Default)]
+pub struct Ties {
+    /// For each class, a number that it shares with those that are drawn in one run with it.
+    pub batch_of_class: Vec<u32>,
+    /// The first slots of all sprites but the plain ones of the largest batch, which need no rank among themselves.
+    pub others: Vec<u32>,
+    /// Set at the lower bits of their keys.
+    is_contested: Vec<bool>,
+    /// For each depth, the batch and the rank of the latest sprite there.
+    latest: FxHashMap<u32, (u32, u32)>,
+}
 
 const VALUE_BITS: u32 = 28;
 
@@ -60,29 +70,29 @@ fn key_of(residents: &Residents, view: &View, slot: u32) -> u32 {
 }
 
 /// Ties go to the later sprite. Within one batch the order of drawing sees to that; across batches the later sprite
-/// is moved a step nearer. Without `batch_of_class`, all ranks go back to zero.
-pub fn rank_ties(
-    ties: &mut Ties,
-    residents: &mut Residents,
-    view: &View,
-    sprites: &[Range<u32>],
-    batch_of_class: Option<&Vec<u32>>,
-) {
+/// is moved a step nearer.
+pub fn rank_ties(ties: &mut Ties, residents: &mut Residents, view: &View, sprites: &[Range<u32>]) {
     /// The depth of a sheet is interpolated, which is not exact to the step.
     const SHEET_STEPS: u32 = 4;
-    ties.clear();
+    let Ties { batch_of_class, others, is_contested, latest } = ties;
+    let mask = (16 * others.len()).next_power_of_two() - 1;
+    is_contested.clear();
+    is_contested.resize(mask + 1, false);
+    others.iter().for_each(|&slot| is_contested[key_of(residents, view, slot) as usize & mask] = true);
+    latest.clear();
     for slots in sprites {
-        let first = &residents.slots[slots.start as usize];
-        let step = if first.shape.zone == Zone::Sheet { SHEET_STEPS } else { 0 };
-        let rank = batch_of_class.map_or(0, |batch_of_class| {
-            let batch = batch_of_class[first.class as usize] * 2 + u32::from(first.has_core);
-            let tie = ties.entry(key_of(residents, view, slots.start));
-            let count = slots.len() as u32;
-            let (_, rank) = tie
+        let (first, key) = (&residents.slots[slots.start as usize], key_of(residents, view, slots.start));
+        let (mut rank, mut step) = (0, 0);
+        if is_contested[key as usize & mask] {
+            step = if first.shape.zone == Zone::Sheet { SHEET_STEPS } else { 0 };
+            let (batch, count) =
+                (batch_of_class[first.class as usize] * 2 + u32::from(first.has_core), slots.len() as u32);
+            let (_, last) = latest
+                .entry(key)
                 .and_modify(|tie| *tie = (batch, tie.1 + (step * count).max((tie.0 != batch).into())))
                 .or_insert((batch, step * (count - 1)));
-            *rank - step * (count - 1)
-        });
+            rank = *last - step * (count - 1);
+        }
         for (part, slot) in (0..).zip(slots.clone()) {
             let place = residents.buffers.places[slot as usize];
             let ranked = PlaceRecord::new(place.position, slot, (rank + step * part).min(PlaceRecord::HIGHEST_RANK));

@@ -2,14 +2,20 @@
 
 mod from_level;
 mod index;
+mod placement;
+mod store;
 mod tracing;
 
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, vec3};
 
-pub(crate) use self::index::Blockers;
-pub use self::index::{Edge, Index, Placement};
+pub(crate) use self::store::Blockers;
+pub use self::{
+    index::Index,
+    placement::{Edge, Placement},
+    store::Watch,
+};
 use crate::{Carrier, Rect};
 
 slotmap::new_key_type! {

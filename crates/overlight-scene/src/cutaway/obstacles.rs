@@ -4,12 +4,9 @@ use glam::{Vec2, Vec3, vec2};
 
 use super::Build;
 use crate::{
-    Art, Body, Camera, Carrier, Form, InFog, Projection, Ray, Rect, Scene, Viewpoint, bounds::Seeks, model::Targets,
-    outline::is_body,
+    Art, Body, Bounds, Camera, Carrier, Form, InFog, Projection, Ray, Rect, Scene, Viewpoint, bounds::Seeks,
+    model::Targets, outline::is_body,
 };
-
-/// Art whose anchor is further than this from a subject in the picture is not looked at.
-const ART_REACH: f32 = 2048.0;
 
 /// How far the subject is from what hides it, if anything does: the furthest of each ray's first obstacle.
 pub fn distance(scene: &Scene, subject: Carrier, build: &Build, camera: &Camera) -> Option<f32> {
@@ -36,12 +33,9 @@ pub fn distance(scene: &Scene, subject: Carrier, build: &Build, camera: &Camera)
     points.extend(across.iter().flat_map(|&across| heights.map(|up| build.point(viewpoint, across, up))));
 
     let (way, reach) = viewpoint.way_from(middle);
-    let mut models = Targets::of(scene, |id, placing| {
-        !placing.is_actor
-            && scene[id].cuttable
-            && is_known(id.into())
-            && Some(placing.root) != scene.root_of(subject)
-            && Ray::new(middle, way).span_in(placing.bounds.grown(2.0 * build.size()), reach).is_some()
+    let is_near = |bounds: Bounds| Ray::new(middle, way).span_in(bounds.grown(2.0 * build.size()), reach).is_some();
+    let mut models = Targets::of(scene, is_near, |id, placing| {
+        !placing.is_actor && scene[id].cuttable && is_known(id.into()) && Some(placing.root) != scene.root_of(subject)
     });
     models.seeks = Seeks::Cover;
     let art = art_near(scene, |sprite| sprite != subject && is_known(sprite), build, viewpoint, projection);
@@ -74,18 +68,17 @@ fn art_near(
 ) -> Vec<PlacedArt> {
     let spot = Rect::at(projection.project(build.feet), Vec2::ZERO);
     let area = spot.grown(if viewpoint.orbits { 8.0 } else { 1.0 } * build.size());
+    let reaches = |bounds: Rect| {
+        if viewpoint.orbits { bounds.grown(2.0 * bounds.size().max_element()) } else { bounds }.overlaps(area)
+    };
     let is_near = |art: &Art, anchor: Vec3| {
-        let bounds = Rect::at(Vec2::ZERO, scene.size_of(art.look)).transformed(art.picture_from_texel);
-        let bounds = if viewpoint.orbits { bounds.grown(2.0 * bounds.size().max_element()) } else { bounds };
-        art.is_cuttable && art.tint.a >= 128 && bounds.moved(projection.project(anchor)).overlaps(area)
+        art.is_cuttable && art.tint.a >= 128 && reaches(scene.whole_bounds_of(art).moved(projection.project(anchor)))
     };
     let mut found = Vec::new();
-    let far_and_wide = area.grown(ART_REACH);
-    for (id, sprite) in scene.sprites.iter().filter(|(_, it)| far_and_wide.contains(projection.project(it.position))) {
-        if sprite.visible && sprite.reveals && counts(id.into()) {
-            let near = sprite.art(scene, projection).filter(|art| is_near(art, sprite.position));
-            found.extend(near.map(|art| PlacedArt { art, anchor: sprite.position, turns: art.body != Body::Block }));
-        }
+    for id in scene.cover_near(projection, reaches).into_iter().filter(|&id| counts(id.into())) {
+        let anchor = scene[id].position;
+        let near = scene[id].art(scene, projection).filter(|art| is_near(art, anchor));
+        found.extend(near.map(|art| PlacedArt { art, anchor, turns: art.body != Body::Block }));
     }
     let is_in_world = |layer: &crate::level::Layer| layer.visible && layer.opacity > 0.0 && layer.parallax == Vec2::ONE;
     for (index, _) in scene.level().layers.iter().enumerate().filter(|(_, layer)| is_in_world(layer)) {

@@ -1,6 +1,6 @@
 //! What each team sees now.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use glam::Vec3;
 use rustc_hash::FxHashSet;
@@ -72,7 +72,7 @@ struct Inputs {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Cache {
+pub(crate) struct SightCache {
     inputs: Option<Inputs>,
     walls: Walls,
     tracer: Tracer,
@@ -81,17 +81,7 @@ struct Cache {
     teams: Vec<Arc<Sight>>,
 }
 
-/// Brought up to date when it is asked, which a shared scene must allow.
-#[derive(Debug, Default)]
-pub(crate) struct SightCache(Mutex<Cache>);
-
-impl Clone for SightCache {
-    fn clone(&self) -> Self {
-        Self(Mutex::new(self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()))
-    }
-}
-
-impl Cache {
+impl SightCache {
     fn refresh(&mut self, scene: &Scene) {
         let (changed, level) = (self.walls.sync(scene), scene.level());
         let cell =
@@ -188,7 +178,7 @@ impl Scene {
             time: self.time(),
             wall_depth: self.fog.wall_depth,
         };
-        let mut cache = self.sights.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cache = self.sights.lock();
         if cache.inputs != Some(inputs) {
             cache.refresh(self);
             cache.inputs = Some(inputs);
@@ -199,7 +189,7 @@ impl Scene {
     /// Each open eye's team and field.
     pub(super) fn fields(&self) -> Vec<(EyeId, Team, Arc<Field>)> {
         self.with_sights(|_| ());
-        let cache = self.sights.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let cache = self.sights.lock();
         cache.fields.iter().map(|(id, ((eye, _), field))| (id, eye.team, field.clone())).collect()
     }
 }

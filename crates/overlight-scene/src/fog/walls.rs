@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec4};
 use super::{Eye, InFog, field::Tracer};
 use crate::{
     Bookmark, Carrier, ModelId, Rect, Revision, Scene, Solid,
-    blocker::{Edge, Index},
+    blocker::{Edge, Watch},
 };
 
 /// A solid that is at most this many wall depths across, such as a pillar or a house, is seen whole.
@@ -41,8 +41,7 @@ pub struct Walls {
     /// Those of them that can change with no change to their model.
     watched: Vec<usize>,
     bookmark: Option<Bookmark>,
-    still: Option<Revision>,
-    restless: Index,
+    blockers: Watch,
     solids: Option<Revision>,
     /// Edges from the eye: those by which sight enters a large solid, and those that end it.
     entries: Vec<[Vec2; 2]>,
@@ -52,10 +51,7 @@ pub struct Walls {
 fn wall_of(scene: &Scene, id: ModelId) -> Option<Wall> {
     let model = scene.model(id).filter(|model| model.blocks_sight && !matches!(model.in_fog, InFog::Memory(_)))?;
     let placing = scene.placing_of(id).filter(|placing| !placing.is_actor)?;
-    let revision = match model.solid {
-        Solid::Mesh(mesh) => scene[mesh].revision(),
-        Solid::Voxels(voxels) => scene[voxels].revision(),
-    };
+    let revision = scene.revision_of(model.solid);
     let shape =
         Shape { id, transform: placing.transform, revision, posed_at: scene.is_posed(id).then(|| scene.time()) };
     Some(Wall {
@@ -135,25 +131,26 @@ impl Wall {
     }
 }
 
+/// Those that meet an area at a height, cut there.
+fn sliced<'a>(walls: &'a mut [Option<Wall>], scene: &Scene, area: Rect, z: f32) -> Vec<&'a Wall> {
+    let mut near: Vec<_> = scene.models_near(|bounds| bounds.footprint().grown(1e-3).overlaps(area)).collect();
+    near.retain(|&index| match walls.get_mut(index) {
+        Some(Some(wall)) if wall.meets(area, z) => {
+            wall.slice_mesh(scene, z);
+            true
+        }
+        _ => false,
+    });
+    near.into_iter().filter_map(|index| walls[index].as_ref()).collect()
+}
+
 impl Walls {
     /// Follows the scene, and returns the areas in which something has changed.
     pub fn sync(&mut self, scene: &Scene) -> Vec<Rect> {
-        let (mut changed, models) = (Vec::new(), scene.models());
-        if self.still.replace(scene.still_blockers().1) != Some(scene.still_blockers().1) {
-            changed.push(Rect::default().grown(f32::INFINITY));
-        }
-        let restless = scene.restless_blockers(|_| true);
-        if restless.placements() != self.restless.placements() {
-            let (old, new) = (self.restless.placements(), restless.placements());
-            let differing = (0..old.len().max(new.len())).filter(|&index| old.get(index) != new.get(index));
-            changed.extend(differing.flat_map(|index| [old.get(index), new.get(index)]).flatten().map(|it| it.bounds));
-            self.restless = restless;
-        }
-
+        let (mut changed, models) = (self.blockers.look(scene, |_| true), scene.models());
         let has_same_solids = self.solids.replace(scene.solids_revision) == Some(scene.solids_revision);
-        let since = self.bookmark.replace(models.bookmark()).filter(|_| has_same_solids);
+        let due = models.catch_up(&mut self.bookmark).filter(|_| has_same_solids);
         self.models.resize(models.slots().len().max(self.models.len()), None);
-        let due: Option<Vec<_>> = since.and_then(|since| Some(models.changed_since(since)?.flatten().collect()));
         let mut due = due.unwrap_or_else(|| (0..self.models.len()).collect());
         due.append(&mut self.watched);
         due.sort();
@@ -176,11 +173,10 @@ impl Walls {
     /// carry are left out.
     pub fn edges_in(&mut self, scene: &Scene, area: Rect, z: f32) -> Vec<(Edge, f32)> {
         let is_carried = |rides: Carrier| scene.root_of(rides).is_none_or(|root| scene.in_fog_of(root) != InFog::Auto);
-        let blockers = [&scene.still_blockers().0, &self.restless].into_iter().flat_map(|index| index.edges_in(area));
+        let blockers = self.blockers.indices(scene).into_iter().flat_map(|index| index.edges_in(area));
         let blockers = blockers.filter(|(blocker, _)| blocker.is_at(z) && !blocker.rides.is_some_and(is_carried));
         let mut edges: Vec<_> = blockers.map(|(blocker, edge)| (edge, blocker.top)).collect();
-        for wall in self.models.iter_mut().flatten().filter(|wall| wall.meets(area, z)) {
-            wall.slice_mesh(scene, z);
+        for wall in sliced(&mut self.models, scene, area, z) {
             wall.slice_voxels(scene, area, z, |edge| edges.push((edge, wall.heights[1])));
             edges.extend(wall.slice.iter().flat_map(|(_, edges, _)| edges).map(|&edge| (edge, wall.heights[1])));
         }
@@ -196,7 +192,7 @@ impl Walls {
         depth: f32,
         tracer: &mut Tracer,
     ) {
-        let Self { entries, ends, models, restless, .. } = self;
+        let Self { entries, ends, models, blockers, .. } = self;
         let (center, z) = (eye.position.truncate(), eye.position.z);
         let area = Rect::at(center, Vec2::ZERO).grown(eye.radius);
         let from_eye = |edge: &Edge| [edge.from - center, edge.to - center];
@@ -204,7 +200,7 @@ impl Walls {
         entries.clear();
         ends.clear();
 
-        for index in [&scene.still_blockers().0, restless] {
+        for index in blockers.indices(scene) {
             index.edges_in(area).for_each(|(blocker, edge)| {
                 let is_own = blocker.rides.is_some_and(|rides| scene.root_of(rides) == carrier);
                 if !blocker.sight || is_own || !blocker.is_at(z) {
@@ -220,12 +216,8 @@ impl Walls {
             });
         }
 
-        let mut near: Vec<_> = models
-            .iter_mut()
-            .flatten()
-            .filter(|wall| wall.meets(area, z) && scene.root_of(wall.shape.id) != carrier)
-            .collect();
-        near.iter_mut().for_each(|wall| wall.slice_mesh(scene, z));
+        let mut near = sliced(models, scene, area, z);
+        near.retain(|wall| scene.root_of(wall.shape.id) != carrier);
         for wall in &near {
             wall.slice_voxels(scene, area, z, |edge| {
                 if is_exit(&edge) { &mut *ends } else { &mut *entries }.push(from_eye(&edge))

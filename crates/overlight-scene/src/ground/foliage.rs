@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::{Vec3, ivec2};
 
-use crate::{Addable, Ray, Rect, Scene, SceneError, model::Targets, noise};
+use crate::{Addable, Rect, Scene, SceneError, noise};
 
 /// Bends foliage, and carries mist.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
@@ -68,13 +68,12 @@ impl Scene {
         if !(spacing > 0.0 && (max - min).abs().element_product() <= MOST) {
             return Err(SceneError::TooDense { spacing, most: MOST as u32 });
         }
-        let (scenery, top) = (Targets::of(self, |_, placing| placing.is_firm()), self.bounds_of_models().max.z + 1.0);
+        let top = self.bounds_of_models().max.z + 1.0;
         let cells = (min.y as i32..max.y as i32).flat_map(|y| (min.x as i32..max.x as i32).map(move |x| ivec2(x, y)));
         let things = cells.filter_map(|cell| {
             let at = (cell.as_vec2() + 0.5 + 0.45 * noise::pair_of(noise::hash(cell, 1))) * spacing;
-            let ground =
-                area.contains(at).then(|| scenery.cast(Ray::new(at.extend(top), Vec3::NEG_Z), f32::INFINITY))?;
-            plant(at.extend(ground.map_or(0.0, |hit| hit.point.z)), noise::hash(cell, 2))
+            let ground = area.contains(at).then(|| self.ground_under(at.extend(top)))?;
+            plant(at.extend(ground.map_or(0.0, |ground| ground.z)), noise::hash(cell, 2))
         });
         Ok(things.collect::<Vec<_>>().into_iter().map(|thing| self.add(thing)).collect())
     }

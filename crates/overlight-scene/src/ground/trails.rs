@@ -1,8 +1,7 @@
 //! Where things have moved of late. Grass, ripples and the fluid all follow from these.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
+use rustc_hash::FxHashSet;
 use slotmap::SecondaryMap;
 
 use crate::{Bookmark, Build, Carrier, InFog, ModelId, Scene, SpriteId, Stance};
@@ -50,7 +49,9 @@ struct Walker {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Trails {
     stirs: Vec<Stir>,
-    walkers: BTreeMap<Carrier, Walker>,
+    walkers: Vec<(Carrier, Walker)>,
+    /// Those in `walkers`.
+    walking: FxHashSet<Carrier>,
     bookmarks: [Option<Bookmark>; 2],
     /// Where each was last seen, to tell when scenery starts to move.
     sprites: SecondaryMap<SpriteId, Vec3>,
@@ -103,6 +104,7 @@ impl Trails {
         let (now, metre, ground) = (scene.time(), scene.sound_metre(), &scene.ground);
         self.stirs.retain(|stir| now < stir.times[1] + Stir::SECONDS);
         if !scene.has_foliage() && ground.waters.is_empty() && ground.dyes.is_empty() {
+            self.walking.clear();
             return self.walkers.clear();
         }
         let [sprites, models] = &mut self.bookmarks;
@@ -112,16 +114,17 @@ impl Trails {
             scene.models.news(models).map(|(id, it)| (id.into(), it.position, self.models.insert(id, it.position)));
         for (thing, position, before) in sprites.chain(models) {
             let has_moved = before.is_some_and(|before| before != position);
-            if !self.walkers.contains_key(&thing)
+            if !self.walking.contains(&thing)
                 && stirs_as_actor(scene, thing).is_some_and(|is_actor| is_actor || has_moved)
                 && let Some(build) = Build::of(scene, thing, scene.camera.projection)
             {
                 let radius = (1.25 * build.girth + 0.3 * metre).min(4.0 * metre);
+                self.walking.insert(thing);
                 self.walkers
-                    .insert(thing, Walker { start: (position, now), last: (position, now), radius, moved_at: now });
+                    .push((thing, Walker { start: (position, now), last: (position, now), radius, moved_at: now }));
             }
         }
-        self.walkers.retain(|&thing, walker| {
+        let mut goes_on = |thing: Carrier, walker: &mut Walker| {
             let Some((position, is_actor)) =
                 scene.locate(thing).filter(|at| at.is_finite()).zip(stirs_as_actor(scene, thing))
             else {
@@ -132,7 +135,10 @@ impl Trails {
             }
             walker.walk_to(position, now, &mut self.stirs);
             is_actor || now < walker.moved_at + Stir::SECONDS
-        });
+        };
+        for (stopped, _) in self.walkers.extract_if(.., |(thing, walker)| !goes_on(*thing, walker)) {
+            self.walking.remove(&stopped);
+        }
     }
 }
 
@@ -149,7 +155,7 @@ impl Scene {
     pub fn stirs(&self) -> Vec<Stir> {
         let (Trails { stirs, walkers, .. }, now, metre) = (&self.ground.trails, self.time(), self.sound_metre());
         let mut stirs = stirs.clone();
-        for (&thing, &(mut walker)) in walkers {
+        for &(thing, mut walker) in walkers {
             let position = self.locate(thing).filter(|at| at.is_finite() && stirs_as_actor(self, thing).is_some());
             let Some(position) = position else { continue };
             match walker.jumps_to(position, now, metre) {

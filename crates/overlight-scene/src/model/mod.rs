@@ -8,7 +8,9 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec4, vec3};
 
 pub(crate) use self::{motion::Motion, rays::Targets};
 pub use self::{motion::Play, rays::Hit};
-use crate::{Bounds, Carrier, Color, InFog, MaterialId, Mesh, MeshId, Roster, Scene, Silhouette, Voxels, VoxelsId};
+use crate::{
+    Bounds, Carrier, Color, InFog, MaterialId, Mesh, MeshId, Revision, Roster, Scene, Silhouette, Voxels, VoxelsId,
+};
 
 slotmap::new_key_type! {
     /// A model in a scene.
@@ -286,6 +288,14 @@ impl Scene {
         match solid.into() {
             Solid::Mesh(mesh) => self[mesh].bounds(),
             Solid::Voxels(voxels) => self[voxels].bounds(),
+        }
+    }
+
+    /// Changes when a mesh's or some voxels' shape does.
+    pub fn revision_of(&self, solid: impl Into<Solid>) -> Revision {
+        match solid.into() {
+            Solid::Mesh(mesh) => self[mesh].revision(),
+            Solid::Voxels(voxels) => self[voxels].revision(),
         }
     }
 

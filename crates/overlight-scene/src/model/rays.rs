@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Placing;
-use crate::{InFog, ModelId, Ray, Scene, Solid, bounds::Seeks, voxels::VoxelHit};
+use crate::{Bounds, InFog, ModelId, Ray, Scene, Solid, bounds::Seeks, voxels::VoxelHit};
 
 /// Where a ray met a model.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,9 +28,11 @@ pub(crate) struct Targets<'a> {
 }
 
 impl<'a> Targets<'a> {
-    pub fn of(scene: &'a Scene, wants: impl Fn(ModelId, &Placing) -> bool) -> Self {
-        let real = scene.models.iter().filter(|(_, model)| !matches!(model.in_fog, InFog::Memory(_)));
-        let placed = real.filter_map(|(id, _)| Some((id, scene.placing_of(id)?)));
+    /// `meets` picks them by their boxes, as for [`crate::Clusters::find`].
+    pub fn of(scene: &'a Scene, meets: impl Fn(Bounds) -> bool, wants: impl Fn(ModelId, &Placing) -> bool) -> Self {
+        let near = scene.models_near(&meets).filter_map(|index| scene.models.id_at(index));
+        let real = near.filter(|&id| !matches!(scene[id].in_fog, InFog::Memory(_)));
+        let placed = real.filter_map(|id| Some((id, scene.placing_of(id).filter(|it| meets(it.bounds))?)));
         Self { scene, models: placed.filter(|(id, placing)| wants(*id, placing)).collect(), seeks: Seeks::Surface }
     }
 
@@ -41,7 +43,7 @@ impl<'a> Targets<'a> {
     }
 
     fn meet(&self, model: ModelId, placing: &Placing, ray: Ray, reach: f32) -> Option<Hit> {
-        ray.span_in(placing.bounds.grown(1e-4 * placing.bounds.size().max_element()), reach)?;
+        ray.grazes(placing.bounds, reach).then_some(())?;
         let (scene, own_from_world) = (self.scene, placing.transform.inverse());
         let own = ray.transformed(&own_from_world);
         let ((distance, normal), voxel) = match scene[model].solid {
@@ -64,6 +66,6 @@ impl Scene {
 
     /// Like [`Self::ray_cast`], among the models that `wants` accepts.
     pub fn ray_cast_at(&self, ray: Ray, reach: f32, wants: impl Fn(ModelId) -> bool) -> Option<Hit> {
-        Targets::of(self, |id, _| wants(id)).cast(ray, reach)
+        Targets::of(self, |bounds| ray.grazes(bounds, reach), |id, _| wants(id)).cast(ray, reach)
     }
 }

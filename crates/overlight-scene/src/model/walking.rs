@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::rays::Targets;
-use crate::{Ray, Scene};
+use crate::{Bounds, Ray, Scene};
 
 /// As shares of a walker's height: the highest step that it climbs, and its radius.
 const STEP: f32 = 0.35;
@@ -12,17 +12,16 @@ const RADIUS: f32 = 0.2;
 impl Scene {
     /// The highest point of the scenery's models that is straight under a point.
     pub fn ground_under(&self, point: Vec3) -> Option<Vec3> {
-        let scenery = Targets::of(self, |_, placing| placing.is_firm());
-        Some(scenery.cast(Ray::new(point, Vec3::NEG_Z), f32::INFINITY)?.point)
+        let (ray, reach) = (Ray::new(point, Vec3::NEG_Z), f32::INFINITY);
+        Some(Targets::of(self, |bounds| ray.grazes(bounds, reach), |_, it| it.is_firm()).cast(ray, reach)?.point)
     }
 
     /// Where a walker of some height ends up who tries a step on the scenery's models. It climbs stairs, slides along
     /// walls, drops off ledges at once, and stops where there is nothing under it.
     pub fn walk_on_models(&self, from: Vec3, step: Vec3, height: f32) -> Vec3 {
         let (radius, reach) = (RADIUS * height, step.length() + height);
-        let scenery = Targets::of(self, |_, placing| {
-            placing.is_firm() && placing.bounds.footprint().grown(reach).contains(from.truncate())
-        });
+        let is_near = |bounds: Bounds| bounds.footprint().grown(reach).contains(from.truncate());
+        let scenery = Targets::of(self, is_near, |_, placing| placing.is_firm());
         let floor_at = |at: Vec2, z: f32| {
             let probes = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| at + way * 0.8 * radius);
             let drop = |at: Vec2| scenery.cast(Ray::new(at.extend(z + STEP * height), Vec3::NEG_Z), f32::INFINITY);
