@@ -150,6 +150,7 @@ pub enum Body {
 
 impl Style {
     /// The sprite's visible images, from the back to the front.
+    #[inline]
     pub fn art<'a>(&'a self, scene: &'a Scene, projection: Projection) -> impl Iterator<Item = Art> + 'a {
         let form = Form::of(self.stance, projection);
         let size_of = |image| scene.image_or_checkerboard(image).size().as_vec2();
@@ -188,18 +189,17 @@ impl Style {
             is_cuttable: self.cuttable && !self.is_actor(),
             reveals_up_to: if reveals { f32::INFINITY } else { 0.0 },
         };
-        let parts = move |behind: bool| {
-            self.parts.iter().filter(move |part| part.visible && part.behind == behind).map(move |part| {
-                let body_from_part = Affine2::from_mat2_translation(turn(part.rotation), part.offset);
-                art(
-                    part.image,
-                    picture_from_body * body_from_part,
-                    part.anchor.or_else(|| pivot_of(part.image)).unwrap_or(anchor),
-                    part.tint.tinted(self.tint),
-                )
-            })
-        };
-        parts(true).chain([art(self.image, picture_from_body, anchor, self.tint)]).chain(parts(false))
+        let parts =
+            |behind: bool| self.parts.iter().filter(move |part| part.visible && part.behind == behind).map(Some);
+        parts(true).chain([None]).chain(parts(false)).map(move |part| match part {
+            None => art(self.image, picture_from_body, anchor, self.tint),
+            Some(part) => art(
+                part.image,
+                picture_from_body * Affine2::from_mat2_translation(turn(part.rotation), part.offset),
+                part.anchor.or_else(|| pivot_of(part.image)).unwrap_or(anchor),
+                part.tint.tinted(self.tint),
+            ),
+        })
     }
 }
 

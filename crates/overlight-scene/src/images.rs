@@ -159,6 +159,7 @@ impl Scene {
     }
 
     /// What is drawn for a handle: its texels, or a magenta checkerboard if it is stale.
+    #[inline]
     pub fn image_or_checkerboard(&self, id: ImageId) -> &Region {
         self.image(id).unwrap_or(&CHECKERBOARD)
     }

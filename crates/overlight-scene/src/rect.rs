@@ -92,6 +92,7 @@ impl Rect {
 
     /// The smallest rectangle around the transformed corners.
     #[must_use]
+    #[inline]
     pub fn transformed(self, transform: Affine2) -> Self {
         Self::around(self.corners().map(|corner| transform.transform_point2(corner)))
     }

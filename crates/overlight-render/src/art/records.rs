@@ -181,6 +181,7 @@ impl Encoder<'_> {
         })
     }
 
+    #[inline]
     pub fn encode(&mut self, art: &Art, finish: &Finish, is_raised: bool) -> Encoded {
         let picture = self.atlas.picture(self.context, self.scene, art.look);
         let transform = art.picture_from_texel;

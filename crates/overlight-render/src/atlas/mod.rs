@@ -146,6 +146,7 @@ impl Atlas {
         self.free_records[free_before..].iter().for_each(|&index| self.changes.outdate(index));
     }
 
+    #[inline]
     pub fn picture(&mut self, context: &mut Context, scene: &Scene, look: Look) -> Picture {
         match look {
             Look::Image(image) => self.image(context, scene, image),

@@ -11,7 +11,7 @@ mod subsets;
 use std::{ops::Range, sync::Arc};
 
 use glam::Vec3;
-use overlight_scene::{Bookmark, ImageId, Look, Projection, Rect, Revision, Scene, Sprite, Style};
+use overlight_scene::{Art, Bookmark, ImageId, Look, Projection, Rect, Revision, Scene, Sprite, Style};
 use rustc_hash::FxHashMap;
 
 pub use self::{
@@ -95,6 +95,8 @@ pub struct SpriteCache {
     needs_batching: bool,
     /// Whether any listed sprite may be a secret.
     has_secrets: bool,
+    /// That of the sprite in hand.
+    art: Vec<Art>,
 }
 
 impl SpriteCache {
@@ -115,6 +117,7 @@ impl SpriteCache {
             frames_since_tidying: 0,
             needs_batching: false,
             has_secrets: false,
+            art: Vec::new(),
         }
     }
 
@@ -273,7 +276,7 @@ impl SpriteCache {
             (true, false) => self.cells.file(index, view.project(position), reach),
         }
         if known.shows_in(self.area, view) {
-            self.write(encoder, view, index);
+            self.write_art(encoder, index);
         } else {
             self.delist(index);
         }
@@ -283,7 +286,8 @@ impl SpriteCache {
     fn measure(&mut self, encoder: &Encoder<'_>, projection: Projection, (index, sprite): (u32, &Sprite)) -> f32 {
         let (scene, margin) =
             (encoder.scene, if sprite.material.is_some() { encoder.materials.largest_margin } else { 0.0 });
-        let reaches = sprite.art(scene, projection).map(|art| {
+        self.take_art(scene, projection, sprite);
+        let reaches = self.art.iter().map(|art| {
             let Look::Image(id) = art.look else { return 0.0 };
             let image = scene.image_or_checkerboard(id);
             self.measured.entry(id).or_insert((image.revision(), Some(index))).1.take_if(|only| *only != index);
@@ -311,13 +315,24 @@ impl SpriteCache {
         }
     }
 
+    fn take_art(&mut self, scene: &Scene, projection: Projection, sprite: &Sprite) {
+        self.art.clear();
+        sprite.art(scene, projection).for_each(|art| self.art.push(art));
+    }
+
     fn write(&mut self, encoder: &mut Encoder<'_>, view: &View, index: u32) {
+        if let Some(sprite) = &encoder.scene.sprites().slots()[index as usize] {
+            self.take_art(encoder.scene, view.framing.projection, sprite);
+            self.write_art(encoder, index);
+        }
+    }
+
+    fn write_art(&mut self, encoder: &mut Encoder<'_>, index: u32) {
         let (known, Some(sprite)) = (&mut self.known[index as usize], &encoder.scene.sprites().slots()[index as usize])
         else {
             return;
         };
-        let (slots, batches_hold) =
-            self.residents.write(encoder, view.framing.projection, (index, sprite), known.slots());
+        let (slots, batches_hold) = self.residents.write(encoder, (index, sprite, &self.art), known.slots());
         if known.slot_count == 0 {
             self.listed.push(index);
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use overlight_scene::{Projection, Rect, SilhouettePattern, Sprite};
+use overlight_scene::{Art, Rect, SilhouettePattern, Sprite};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -83,17 +83,12 @@ impl Residents {
     pub fn write(
         &mut self,
         encoder: &mut Encoder<'_>,
-        projection: Projection,
-        (owner, sprite): (u32, &Sprite),
+        (owner, sprite, art): (u32, &Sprite, &[Art]),
         old: Range<u32>,
     ) -> (Range<u32>, bool) {
         let finish = encoder.materials.finish(sprite.material);
         let mut images = std::mem::take(&mut self.scratch);
-        images.extend(
-            sprite
-                .art(encoder.scene, projection)
-                .map(|art| encoder.encode(&art, finish, sprite.position.z > 0.0 || encoder.is_deep)),
-        );
+        images.extend(art.iter().map(|art| encoder.encode(art, finish, sprite.position.z > 0.0 || encoder.is_deep)));
         let mut slots = old.clone();
         if old.len() != images.len() {
             self.release(old.clone());
