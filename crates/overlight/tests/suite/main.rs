@@ -11,6 +11,7 @@ mod controls;
 mod cutaways;
 mod damage;
 mod decals;
+mod edits;
 mod effects;
 mod fluid;
 mod fog;

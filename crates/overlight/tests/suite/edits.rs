@@ -1,0 +1,163 @@
+//! An edit reaches all that it should, and nothing else.
+
+use fastrand::Rng;
+use overlight::{Bounds, Clusters, prelude::*};
+
+use crate::harness::*;
+
+fn point_in(rng: &mut Rng, side: f32) -> Vec2 {
+    vec2(rng.f32(), rng.f32()) * side
+}
+
+/// On a grid, so that many touch and bury each other's edges.
+fn random_blocker(rng: &mut Rng) -> Blocker {
+    let corner = (point_in(rng, 16.0).floor()) * 16.0;
+    match rng.u8(..8) {
+        0 => Blocker::polyline([corner, corner + point_in(rng, 200.0)]),
+        1 => Blocker::rect(Rect::at(corner, vec2(160.0, 16.0))),
+        _ => Blocker::rect(Rect::at(corner, Vec2::splat(16.0))),
+    }
+}
+
+#[test]
+fn after_edits_of_blockers_sight_and_shadows_are_those_of_a_scene_built_at_once() {
+    let (rng, mut bare) = (&mut Rng::with_seed(1), white_stage());
+    for at in [vec2(40.0, 40.0), vec2(200.0, 72.0), vec2(104.0, 216.0)] {
+        bare.add(Light::point(90.0).at(at.x, at.y));
+        bare.add(Eye::new(70.0).at(at.x, at.y));
+    }
+    bare.fog.enabled = false;
+    let (mut scene, mut studio) = (bare.clone(), Studio::open());
+    let mut blockers: Vec<_> = (0..40).map(|_| scene.add(random_blocker(rng))).collect();
+    let seen = |scene: &Scene| -> Vec<bool> {
+        (0..64 * 64).map(|i| scene.is_visible_to(Team(0), middle_of(i % 64 * 4, i / 64 * 4).extend(0.0))).collect()
+    };
+    let mut sights = vec![seen(&scene)];
+    for round in 0..60 {
+        // Now and then so many that all are filed anew.
+        for _ in 0..if round % 20 == 19 { 50 } else { 2 } {
+            let index = rng.usize(..blockers.len());
+            if rng.bool() {
+                scene[blockers[index]] = random_blocker(rng);
+            } else {
+                scene.remove(blockers[index]);
+                blockers[index] = scene.add(random_blocker(rng));
+            }
+        }
+        let mut built = bare.clone();
+        scene.blockers().for_each(|(_, blocker)| _ = built.add(blocker.clone()));
+        sights.push(seen(&scene));
+        assert!(sights[round + 1] == seen(&built), "round {round}");
+        assert_same(&studio.shoot(&scene), &shoot(&built), 1);
+    }
+    sights.dedup();
+    assert!(sights.len() > 30);
+}
+
+#[test]
+fn a_blocker_that_comes_or_goes_leaves_far_eyes_alone() {
+    let mut scene = Scene::new();
+    [0.0, 1000.0].into_iter().for_each(|x| _ = scene.add(Eye::new(100.0).at(x, 0.0)));
+    let fields = |scene: &Scene| [0, 1].map(|eye| scene.sight(Team(0)).fields()[eye].revision);
+    let before = fields(&scene);
+    let wall = scene.add(Blocker::circle(5.0).at(20.0, 0.0));
+    let with_wall = fields(&scene);
+    scene.remove(wall);
+    for (old, new) in [(before, with_wall), (with_wall, fields(&scene))] {
+        assert!(old[0] != new[0] && old[1] == new[1]);
+    }
+}
+
+#[test]
+fn clusters_find_what_a_look_at_every_box_does() {
+    let (rng, mut clusters, mut boxes) = (&mut Rng::with_seed(2), Clusters::default(), vec![None; 400]);
+    for _ in 0..200 {
+        let changes = [(); 20].map(|()| {
+            let (min, size) =
+                ((point_in(rng, 200.0) - 100.0).extend(rng.f32()), [0.0, 0.01, 1.0, 300.0][rng.usize(..4)]);
+            (rng.usize(..boxes.len()), (rng.u8(..4) > 0).then_some(Bounds { min, max: min + size * rng.f32() }))
+        });
+        changes.iter().for_each(|&(index, bounds)| boxes[index] = bounds);
+        clusters.update(changes);
+        let area = Rect::at(point_in(rng, 200.0) - 100.0, Vec2::splat(30.0));
+        let meets = |bounds: Bounds| bounds.footprint().grown(1e-3).overlaps(area);
+        let expected: Vec<_> = (0..400).filter(|&index| boxes[index as usize].is_some_and(meets)).collect();
+        assert_eq!(clusters.find(meets), expected);
+        assert_eq!(clusters.bounds(), boxes.iter().flatten().copied().fold(Bounds::NOTHING, Bounds::union));
+    }
+}
+
+#[test]
+fn a_ray_finds_a_model_after_it_its_mesh_or_its_carrier_has_changed() {
+    let mut scene = Scene::new();
+    let (mesh, image) = (scene.add(Mesh::cuboid(Vec3::ONE)), plain(&mut scene, 1, 1, GREY));
+    let (model, carrier) = (scene.add(Model::new(mesh)), scene.add(Sprite::upright(image)));
+    let is_at = |scene: &Scene, x: f32| scene.ray_cast(Ray::new(vec3(x, 0.0, 9.0), Vec3::NEG_Z), 99.0).is_some();
+    let places = |scene: &Scene| [0.0, 500.0, 540.0, 900.0].map(|x| is_at(scene, x));
+    assert_eq!(places(&scene), [true, false, false, false]);
+    scene[model].position.x = 500.0;
+    assert_eq!(places(&scene), [false, true, false, false]);
+    scene[mesh] = Mesh::cuboid(vec3(100.0, 1.0, 1.0));
+    assert_eq!(places(&scene), [false, true, true, false]);
+    scene[model].rides = Some(carrier.into());
+    assert_eq!(places(&scene), [false, true, true, false]);
+    scene[carrier].position.x = 400.0;
+    assert_eq!(places(&scene), [false, false, false, true]);
+    scene.remove(model);
+    assert_eq!(places(&scene), [false; 4]);
+}
+
+#[test]
+fn a_cutaway_finds_a_wall_that_has_moved_or_grown_however_far_its_foot_is() {
+    let mut scene = stage();
+    let [body, wall] = [(8, 16), (40, 40)].map(|(width, height)| plain(&mut scene, width, height, GREY));
+    let hero = scene.add(Sprite::upright(body).at(100.0, 100.0).actor());
+    let tower = scene.add(Sprite::upright(wall).at(100.0, 110.0));
+    scene.camera.cut_away(hero);
+    let is_open = |scene: &Scene| scene.camera.openings(scene).count() == 1;
+    assert!(is_open(&scene));
+    scene[tower].position.y = 3000.0;
+    assert!(!is_open(&scene));
+    scene.replace_image(wall, Image::filled(40, 3000, GREY)).unwrap();
+    assert!(is_open(&scene));
+}
+
+#[test]
+fn a_changed_image_or_material_shows_on_all_its_users_and_bakes_no_other_decals_again() {
+    let (mut scene, mut renderer) = (stage(), fresh());
+    let [own, other] = [Color::RED, GREY].map(|color| plain(&mut scene, 16, 16, color));
+    let [first, material] = [(); 2].map(|()| scene.add(Material::default()));
+    let mut level = Level::new(Grid::orthogonal(16, 16));
+    let mut tiles = TileMap::default();
+    tiles.set((0, 0), level.add_tile(own));
+    tiles.set((0, 2), level.add_tile(TileKind { material: Some(material), ..TileKind::new(other) }));
+    tiles.fill((4, 0), (1, 3), level.add_tile(other));
+    level.add_layer(Layer::of_tiles("floor", tiles));
+    scene.set_level(level);
+    let plane = Mesh::plane(Vec2::splat(16.0));
+    let [textured, grey] =
+        [Coat { image: Some(own), ..Coat::default() }, GREY.into()].map(|it| scene.add(plane.clone().coat(it)));
+    scene.add(Sprite::ground(own).at(24.0, 8.0));
+    scene.add(Sprite::ground(other).material(material).at(24.0, 40.0));
+    scene.add(Model::new(textured).at(40.0, 8.0));
+    scene.add(Model { material: Some(material), ..Model::new(grey).at(40.0, 40.0) });
+    scene.bake(Decal::new(own).at(72.0, 8.0));
+    let mut draw = |scene: &Scene| {
+        let picture = renderer.picture(scene, SIZE, SIZE).unwrap();
+        let (of_image, of_material) =
+            ([8, 24, 40, 72].map(|x| picture.get(x, 8)), [8, 24, 40].map(|x| picture.get(x, 40)));
+        (of_image, of_material, renderer.stats().batches.iter().any(|batch| batch.step == "bake"))
+    };
+    assert_eq!(draw(&scene), ([Color::RED; 4], [GREY; 3], true));
+
+    scene.replace_image(own, Image::filled(16, 16, Color::BLUE)).unwrap();
+    assert_eq!(draw(&scene), ([Color::BLUE; 4], [GREY; 3], true));
+
+    scene[material].color = Color::rgb(255, 0, 0);
+    scene.remove(first);
+    let passing = plain(&mut scene, 4, 4, Color::GREEN);
+    scene.add(Sprite::upright(passing).at(200.0, 200.0));
+    draw(&scene);
+    scene.remove(passing);
+    assert_eq!(draw(&scene), ([Color::BLUE; 4], [Color::rgb(128, 0, 0); 3], false));
+}
