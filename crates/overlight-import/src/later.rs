@@ -44,8 +44,9 @@ impl Memory {
             if wanted.is_empty() {
                 return outcome;
             }
-            for path in wanted {
-                match fetch(&path).await.map_err(|cause| LoadError::new(&path, format!("cannot fetch it: {cause}")))? {
+            let answers = futures_util::future::join_all(wanted.iter().map(|path| fetch(path))).await;
+            for (path, answer) in wanted.into_iter().zip(answers) {
+                match answer.map_err(|cause| LoadError::new(&path, format!("cannot fetch it: {cause}")))? {
                     Some(bytes) => *self = std::mem::take(self).with(path, bytes),
                     None => _ = absent.insert(path),
                 }
