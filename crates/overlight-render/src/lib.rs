@@ -8,6 +8,7 @@ mod call;
 mod canvas;
 mod cutaway;
 mod decal;
+mod device;
 mod error;
 mod fluid;
 mod fog;
@@ -43,8 +44,9 @@ mod water;
 pub use wgpu;
 
 pub use self::{
+    device::Gpu,
     error::RenderError,
-    headless::{Gpu, Headless},
+    headless::Headless,
     pick::Picks,
     renderer::Renderer,
     stats::{Batch, BatchEnd, PassTime, Stats},

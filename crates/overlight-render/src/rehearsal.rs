@@ -41,6 +41,7 @@ pub fn overview(scene: &Scene, size: UVec2) -> Scene {
         .chain(
             scene.emitters().filter_map(|(_, emitter)| Some(scene.transform_of_emitter(emitter)?.translation.into())),
         )
+        .chain(scene.decals().map(|(_, decal)| decal.position))
         .chain(scene.waters().map(|(_, water)| water.position))
         .chain(level.into_iter().flat_map(Rect::corners).map(|corner| projection.unproject(corner)))
         .chain([middle]);

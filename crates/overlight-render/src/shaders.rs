@@ -77,6 +77,7 @@ const NEED_WORLD: [&str; 9] =
 /// Each after those that it imports.
 const MODULES: &[Source] = &[
     source!("view.wgsl"),
+    source!("shapes.wgsl"),
     source!("noise.wgsl"),
     source!("light/color.wgsl"),
     source!("atlas/atlas.wgsl"),

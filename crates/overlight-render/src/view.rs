@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, IVec2, Mat2, Mat4, UVec2, Vec2, Vec3, Vec4, vec2};
-use overlight_scene::{Bounds, Framing, Rect, Scene};
+use overlight_scene::{Bounds, Framing, Rect, Scene, rounding};
 
 use crate::{
     frustum::{self, Frustum},
@@ -241,10 +241,7 @@ impl View {
     #[inline]
     pub fn quantum(&self, world: Vec3, ahead: f32) -> i32 {
         let nearness = self.record.nearness.dot(world.truncate() - self.record.origin) + ahead;
-        // Casting rounds towards zero, and is much faster than `floor` where that is a library call.
-        let quanta = nearness * (self.record.steps_per_unit / STEPS_IN_QUANTUM);
-        let whole = quanta as i32;
-        whole.saturating_sub(i32::from(whole as f32 > quanta))
+        rounding::floor(nearness * (self.record.steps_per_unit / STEPS_IN_QUANTUM))
     }
 
     pub fn quantum_units(&self) -> f32 {

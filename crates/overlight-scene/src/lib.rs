@@ -41,6 +41,7 @@ mod quality;
 mod rect;
 mod revision;
 mod roster;
+pub mod rounding;
 mod scene;
 mod selecting;
 mod silhouette;

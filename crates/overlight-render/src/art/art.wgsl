@@ -1,7 +1,7 @@
 // Draws sprites and a level's art. Every technique, built in or a user's, is a surface function that this calls.
 
 #import overlight::view::{view, position_in_view, transform, inverse, pixel_of, picture_at, clip_of, clip_at, clip_on_card, way_to_eye, anchor_steps, STEPS, LYING_STEPS, ZONE_FLOOR, ZONE_STANDING, ZONE_OVERHEAD}
-#import overlight::atlas::{pictures, window_of, unpack_pair, filtered, nearest, is_inside, footprint_in, plane_of, HAS_RELIEF, HAS_GLOW}
+#import overlight::atlas::{pictures, window_of, unpack_pair, filtered, nearest, is_inside, footprint_in, plane_of, HAS_RELIEF, HAS_GLOW, glow_plane_of, slope_of}
 #import overlight::ground_map::depth_of_height
 #import overlight::light::lit_at
 #import overlight::cutaway
@@ -287,13 +287,13 @@ fn fragment(in: Varyings) -> shade::Output {
 #ifdef RELIEF
     if (flags & HAS_RELIEF) != 0u {
         let relief = filtered(plane_of(fragment.window, 1.0), in.at, fragment.footprint);
-        traits.receiver.normal = receive::bent_normal(frame, relief.xy, unpack4x8snorm(in.finish.x));
+        traits.receiver.normal = receive::bent_normal(frame, slope_of(relief), unpack4x8snorm(in.finish.x));
         traits.receiver.specular *= relief.z;
     }
 #endif
 #ifdef GLOW
     if (flags & HAS_GLOW) != 0u {
-        traits.glow = filtered(plane_of(fragment.window, select(1.0, 2.0, (flags & HAS_RELIEF) != 0u)), in.at, fragment.footprint).rgb;
+        traits.glow = filtered(glow_plane_of(fragment.window, flags), in.at, fragment.footprint).rgb;
     }
 #endif
 #endif

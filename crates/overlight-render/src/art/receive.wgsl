@@ -58,8 +58,8 @@ fn frame_at(at: vec2f, stand: Stand, flags: u32) -> Frame {
     return frame;
 }
 
-// `stored` is a normal's x and y as the atlas holds them, and `turn` how the art is turned and flipped.
-fn bent_normal(frame: Frame, stored: vec2f, turn: vec4f) -> vec3f {
-    let slope = transform(turn, (stored * 255.0 - 128.0) / 127.0);
+// `own` is a normal's x and y in the image, and `turn` how the art is turned and flipped.
+fn bent_normal(frame: Frame, own: vec2f, turn: vec4f) -> vec3f {
+    let slope = transform(turn, own);
     return frame.right * slope.x + frame.down * slope.y + frame.receiver.facing * sqrt(saturate(1.0 - dot(slope, slope)));
 }

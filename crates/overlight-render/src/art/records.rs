@@ -8,7 +8,7 @@ use super::{Kind, Program};
 use crate::{
     atlas::Atlas,
     fog::Secrets,
-    gpu::Context,
+    gpu::{Context, flag, word_of},
     material::{Finish, Materials},
 };
 
@@ -81,10 +81,7 @@ pub const PATTERN_SHIFT: u32 = 29;
 
 /// Without its depth; see `silhouette.wgsl`.
 pub fn mark_of(silhouette: Silhouette, stature: f32) -> [u32; 2] {
-    [
-        u32::from_le_bytes(silhouette.color.to_array()),
-        stature_code(stature).max(1) << 23 | (silhouette.pattern as u32) << PATTERN_SHIFT,
-    ]
+    [word_of(silhouette.color), stature_code(stature).max(1) << 23 | (silhouette.pattern as u32) << PATTERN_SHIFT]
 }
 
 impl StyleRecord {
@@ -225,11 +222,10 @@ impl Encoder<'_> {
         };
         let bent = Vec2::new(0.8, 0.1) * sway * bounds.size().y;
         let bounds = Rect { min: bounds.min - bent, max: bounds.max + bent };
-        let flag = |is_set: bool, bit: u32| if is_set { bit } else { 0 };
         let record = StyleRecord {
             basis: [xx, xy, yx, yy],
             offset: transform.translation,
-            tint: u32::from_le_bytes(tint.to_array()),
+            tint: word_of(tint),
             picture: picture.index | u32::from(role) << ROLE_SHIFT,
             flags: stature_code(art.reveals_up_to) << flags::REVEALS_SHIFT
                 | (zone as u32) << flags::ZONE_SHIFT

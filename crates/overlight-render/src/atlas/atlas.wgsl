@@ -14,6 +14,9 @@ struct Picture {
     padding: vec2u,
 }
 
+// In place of a picture's index.
+const NO_PICTURE: u32 = 0xffffffffu;
+
 const NO_MIPS: u32 = 0x80000000u;
 const HAS_RELIEF: u32 = 0x40000000u;
 const HAS_GLOW: u32 = 0x20000000u;
@@ -44,6 +47,15 @@ fn footprint_in(page: u32, footprint: f32) -> f32 {
 // Under an image's colours lies its relief, if it has one, and then its glow.
 fn plane_of(window: Window, plane: f32) -> Window {
     return Window(window.corner + vec2f(0.0, ceil(window.size.y / 16.0) * 16.0 * plane), window.size, window.page);
+}
+
+fn glow_plane_of(window: Window, page: u32) -> Window {
+    return plane_of(window, select(1.0, 2.0, (page & HAS_RELIEF) != 0u));
+}
+
+// A normal's x and y, from a texel of relief.
+fn slope_of(relief: vec4f) -> vec2f {
+    return (relief.xy * 255.0 - 128.0) / 127.0;
 }
 
 fn is_inside(window: Window, at: vec2f) -> bool {

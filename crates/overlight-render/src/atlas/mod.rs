@@ -61,6 +61,9 @@ pub enum Source {
     Own(u64),
 }
 
+/// In place of a picture's index.
+pub const NO_PICTURE: u32 = u32::MAX;
+
 /// The highest bits of `PictureRecord::page`.
 const NO_MIPS: u32 = 1 << 31;
 const HAS_RELIEF: u32 = 1 << 30;
@@ -167,6 +170,11 @@ impl Atlas {
                 picture
             }),
         }
+    }
+
+    /// That of an image's picture, or [`NO_PICTURE`].
+    pub fn index_of(&mut self, context: &mut Context, scene: &Scene, image: Option<ImageId>) -> u32 {
+        image.map_or(NO_PICTURE, |image| self.image(context, scene, image).index)
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 // Draws every kind of stroke, on the screen or in the world.
 
 #import overlight::view::{view, transform, inverse, snapped, pixel_of, picture_at, clip_of, clip_at, clip_on_card, STEPS, LYING_STEPS, standing_steps, anchor_steps, ZONE_SHEET, ZONE_STANDING, ZONE_OVERHEAD, SHEET_SINK_STEPS}
-#import overlight::atlas::{pictures, window_of, filtered, linear, is_inside, footprint_in}
+#import overlight::atlas::{pictures, window_of, filtered, linear, is_inside, footprint_in, NO_PICTURE}
 #import overlight::light::lying_at
 #import overlight::stroke
 #import overlight::glass
@@ -197,7 +197,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 
 // The size that a shader is told: the image's, or else the box's, or else 1.
 fn size_of(picture: u32, outline: vec4f) -> vec2f {
-    if picture != stroke::NO_PICTURE {
+    if picture != NO_PICTURE {
         return pictures[picture].size;
     }
     return select(2.0 * outline.xy, vec2f(1.0), outline.x > 1e19);
@@ -242,7 +242,7 @@ fn fragment(in: Varyings) -> shade::Output {
     var fragment: Fragment;
     fragment.footprint = max(length(dpdx(texel)), length(dpdy(texel)));
     fragment.color = vec4f(1.0);
-    if in.packed.y != stroke::NO_PICTURE {
+    if in.packed.y != NO_PICTURE {
         let picture = pictures[in.packed.y];
         let repeats = kind >= stroke::KIND_TRIANGLES && in.coverage >= 1.0;
         let at = select(clamp(texel, vec2f(), size - 0.01), texel - floor(texel / size) * size, repeats);

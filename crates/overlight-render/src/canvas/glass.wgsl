@@ -3,8 +3,7 @@
 // Shades a pane of glass over the finished picture. Lengths are in the pen's units, from the pane's middle.
 
 #import overlight::view::view
-#import overlight::atlas::{pictures, window_of, linear, smooth_sampler}
-#import overlight::stroke::NO_PICTURE
+#import overlight::atlas::{pictures, window_of, linear, smooth_sampler, NO_PICTURE}
 #import overlight::behind::so_far
 
 @group(0) @binding(21) var blurred: texture_2d<f32>;

@@ -7,9 +7,9 @@ use overlight_scene::{
 };
 use rustc_hash::FxHashMap;
 
-use super::records::{COLORED_GLYPH, NO_PICTURE};
+use super::records::COLORED_GLYPH;
 use crate::{
-    atlas::{Atlas, Source},
+    atlas::{Atlas, NO_PICTURE, Source},
     gpu::Context,
 };
 

@@ -7,7 +7,7 @@ use overlight_scene::{
     canvas::{Glass, Gradient, Paint, Setting, ShownIf, Surface, VertexFormat},
 };
 
-use crate::art::Zone;
+use crate::{art::Zone, atlas::NO_PICTURE, gpu::word_of};
 
 /// `Setting` in `canvas.wgsl`.
 #[repr(C)]
@@ -88,7 +88,6 @@ pub mod flags {
     pub const ON_WHOLE_PIXELS: u32 = 1 << 8;
 }
 
-pub const NO_PICTURE: u32 = u32::MAX;
 /// Added to a glyph's picture if it has colours of its own.
 pub const COLORED_GLYPH: u32 = 1 << 31;
 
@@ -96,8 +95,7 @@ impl StrokeRecord {
     /// Makes a box the `Pane` of `glass.wgsl`.
     pub fn glaze(&mut self, rect: Rect, glass: &Glass) {
         let bytes = |shares: [f32; 4]| u32::from_le_bytes(shares.map(|share| (share * 255.0 + 0.5) as u8));
-        let [tint, glow, fade] = [glass.tint, glass.glow, Color::WHITE.faded(glass.opacity)]
-            .map(|color| u32::from_le_bytes(color.to_array()));
+        let [tint, glow, fade] = [glass.tint, glass.glow, Color::WHITE.faded(glass.opacity)].map(word_of);
         self.colors = [tint, glow, bytes([glass.frost, glass.gloss, glass.rim, glass.shadow]), fade];
         self.detail = [bytes([glass.hover, glass.press, 0.0, 0.0]), 0];
         self.border = glass.bevel.max(0.0).min(rect.size().min_element() / 2.0);
@@ -120,7 +118,7 @@ impl StrokeRecord {
         };
         Self {
             gradient,
-            colors: [paint.color, end, paint.border.1, tint].map(|color| u32::from_le_bytes(color.to_array())),
+            colors: [paint.color, end, paint.border.1, tint].map(word_of),
             border: paint.border.0.max(0.0),
             flags,
             setting,

@@ -49,7 +49,6 @@ const OPAQUE: u32 = 128u;
 const ON_WHOLE_PIXELS: u32 = 256u;
 // Its setting adds this one.
 const ONLY_IN_SIGHT: u32 = 512u;
-const NO_PICTURE: u32 = 0xffffffffu;
 const COLORED_GLYPH: u32 = 0x80000000u;
 
 const FIELD_STRIDE: u32 = 0u;

@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     art::{Encoder, Kind, Mix, Program},
+    gpu::flag,
     view::View,
 };
 
@@ -82,7 +83,6 @@ impl Lists {
         }
         let finish = encoder.materials.finish(stroke.paint.material);
         let mut record = StrokeRecord::painted(&stroke.paint, finish.color, stroke.setting);
-        let flag = |is_set: bool, bit: u32| if is_set { bit } else { 0 };
         record.material_and_rank = finish.index | rank << 16;
         record.flags |= flag(finish.technique.blend == Blend::Additive, flags::ADDITIVE)
             | flag(finish.technique.blend == Blend::Solid, flags::OPAQUE)

@@ -2,6 +2,7 @@
 
 #import overlight::view::transform
 #import overlight::splat::splat_at
+#import overlight::shapes::corner_of_six
 
 struct Piece {
     // The corners of its part of the texture, in clip space.
@@ -27,7 +28,7 @@ struct Varyings {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-    let corner = ((vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u)) != vec2u();
+    let corner = corner_of_six(index);
     let area = pieces[index / 6u].area;
     return Varyings(vec4f(select(area.xy, area.zw, corner), 0.0, 1.0), index / 6u);
 }

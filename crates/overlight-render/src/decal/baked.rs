@@ -14,7 +14,7 @@ use super::{
 use crate::{
     RenderError,
     art::Encoder,
-    gpu::{self, Attachment, Bindings, Context, GpuArray, Pass, Slot},
+    gpu::{self, Attachment, Bindings, Context, GpuArray, Pass, Slot, word_of},
     pipelines::Recorder,
     shaders,
     view::View,
@@ -149,7 +149,7 @@ impl Baked {
             let corner = self.corner_of(self.pages[key].slot?.0, 0) + 1;
             let flags = key.flags | filter as u32 | if needs.has_planes { flags::HAS_PLANES } else { 0 };
             list(
-                paging.world_from_box(*key, self.pages[key].span()),
+                paging.world_from_box(*key, self.pages[key].span),
                 DecalRecord { picture: corner.x | corner.y << 16, flags, ..Zeroable::zeroed() },
             );
         }
@@ -230,7 +230,7 @@ impl Baked {
                         offset: uv_from_page.translation,
                         corner,
                         picture: picture.index,
-                        tint: u32::from_le_bytes(decal.tint.to_array()),
+                        tint: word_of(decal.tint),
                         flags: flags_of(decal, scene),
                         plane,
                         footprint: (picture.size

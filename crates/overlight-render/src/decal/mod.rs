@@ -15,7 +15,7 @@ use crate::{
     RenderError,
     art::Encoder,
     fog::Secrets,
-    gpu::{Binding, Context, GpuArray},
+    gpu::{Binding, Context, GpuArray, word_of},
     ground::{GroundRecord, Surroundings},
     model::{Rows, rows_of},
     pipelines::Recorder,
@@ -112,7 +112,7 @@ impl Decals {
             let record = DecalRecord {
                 texels_per_unit: decal.basis.x_axis.length().min(decal.basis.y_axis.length()).recip(),
                 picture: picture.index,
-                tint: u32::from_le_bytes(decal.tint.faded(decal.opacity_at(scene.time())).to_array()),
+                tint: word_of(decal.tint.faded(decal.opacity_at(scene.time()))),
                 flags: flags_of(decal, scene),
                 ..Zeroable::zeroed()
             };

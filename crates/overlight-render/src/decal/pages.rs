@@ -32,7 +32,7 @@ pub struct Page {
     /// Indices of the scene's baked decals.
     pub members: Vec<u32>,
     /// The least and the greatest distance that they reach along its normal.
-    span: [f32; 2],
+    pub span: [f32; 2],
     pub footprint: Rect,
     /// Its place in the texture, and how many of its members are drawn there.
     pub slot: Option<(u32, usize)>,
@@ -145,11 +145,5 @@ impl Paging {
             }
             page.members.push(index);
         }
-    }
-}
-
-impl Page {
-    pub fn span(&self) -> [f32; 2] {
-        self.span
     }
 }

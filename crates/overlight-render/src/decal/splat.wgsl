@@ -2,7 +2,7 @@
 
 // What a decal's image holds at a point.
 
-#import overlight::atlas::{pictures, window_of, nearest, linear, sharpened, is_inside, plane_of, Window, HAS_RELIEF, HAS_GLOW}
+#import overlight::atlas::{pictures, window_of, nearest, linear, sharpened, is_inside, plane_of, Window, HAS_RELIEF, HAS_GLOW, glow_plane_of, slope_of}
 
 const FILTER_BITS: u32 = 3u;
 
@@ -37,13 +37,13 @@ fn splat_at(index: u32, tint: u32, flags: u32, uv: vec2f, footprint: f32) -> Spl
     found.color = sampled(window, at, footprint, flags) * vec4f(shares.rgb, 1.0) * shares.a;
 #ifdef RELIEF
     if (page & HAS_RELIEF) != 0u {
-        found.slope = (sampled(plane_of(window, 1.0), at, footprint, flags).xy * 255.0 - 128.0) / 127.0 * found.color.a;
+        found.slope = slope_of(sampled(plane_of(window, 1.0), at, footprint, flags)) * found.color.a;
     }
 #endif
 #ifdef GLOW
     found.glow = found.color.rgb * unpack4x8unorm(flags).w;
     if (page & HAS_GLOW) != 0u {
-        found.glow += sampled(plane_of(window, select(1.0, 2.0, (page & HAS_RELIEF) != 0u)), at, footprint, flags).rgb * found.color.a;
+        found.glow += sampled(glow_plane_of(window, page), at, footprint, flags).rgb * found.color.a;
     }
 #endif
     return found;

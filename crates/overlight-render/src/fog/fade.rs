@@ -8,7 +8,7 @@ use super::explored::ExploredBits;
 use crate::{
     gpu::{Attachment, Binding, Bindings, Context, GpuArray, Pass},
     light::GroundMap,
-    pipelines::Pipelines,
+    pipelines::Recorder,
     shaders,
     view::View,
 };
@@ -44,7 +44,7 @@ impl Fader {
     /// `step` is a share of a whole fade.
     pub fn step(
         &mut self,
-        (context, pipelines, encoder): (&mut Context, &mut Pipelines, &mut wgpu::CommandEncoder),
+        Recorder { context, pipelines, encoder }: &mut Recorder<'_>,
         (view, map, format): (&View, GroundMap, wgpu::TextureFormat),
         (sight, explored): (&wgpu::TextureView, Option<&Explored>),
         (step, is_soft): (f32, bool),

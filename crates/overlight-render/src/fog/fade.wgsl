@@ -1,6 +1,7 @@
 // Moves the fog's map a step towards what is in sight (red) and what is explored (green).
 
 #import overlight::full_screen
+#import overlight::shapes::golden_turn
 
 struct Fade {
     // From this map's uv to that of the map before, and to the explored squares' bits.
@@ -53,7 +54,7 @@ fn fragment(in: full_screen::Varyings) -> @location(0) vec4f {
         let uv = in.uv + arm * sqrt(tap / 16.0) / vec2f(textureDimensions(sight));
         let seen = textureSampleLevel(sight, smooths, uv, 0.0).r;
         goal += vec2f(seen, max(seen, explored_at(uv))) / 16.0;
-        arm = mat2x2f(-0.7373688, 0.6754903, -0.6754903, -0.7373688) * arm;
+        arm = golden_turn(arm);
     }
     goal = smoothstep(vec2f(0.4), vec2f(0.95), goal) * vec2f(own.r, max(own.r, explored_at(in.uv)));
 #else

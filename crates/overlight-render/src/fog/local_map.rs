@@ -8,6 +8,7 @@ use super::{FogLook, FogMap, Secrets};
 use crate::{
     gpu::{Binding, Bindings, Context, Pass},
     light::{LightCache, OtherBindings},
+    pipelines::Recorder,
     present::PICTURE_FORMAT,
     resources::Resources,
     shaders,
@@ -40,9 +41,9 @@ fn state_of_scenery(scene: &Scene, image: &LiveImage) -> u64 {
     }
     for (id, model) in scene.models().iter().filter(|&(id, _)| !Secrets::AllThatMoves.hide(scene, id.into())) {
         (model.transform().to_cols_array().map(f32::to_bits), model.visible, model.tint).hash(&mut state);
-        match model.solid {
-            Solid::Mesh(mesh) => (id, scene[mesh].revision()).hash(&mut state),
-            Solid::Voxels(voxels) => (scene[voxels].revision(), scene[voxels].kinds().1).hash(&mut state),
+        (id, scene.revision_of(model.solid)).hash(&mut state);
+        if let Solid::Voxels(voxels) = model.solid {
+            scene[voxels].kinds().1.hash(&mut state);
         }
     }
     state.finish()
@@ -105,7 +106,7 @@ impl LocalMapCache {
         let Resources { context, pipelines, atlas, .. } = resources;
         self.fog = look.map(|_| self.fog.take().unwrap_or_else(|| FogMap::new(context)));
         let fog = self.fog.as_mut().zip(look).map(|(fog, look)| {
-            fog.draw((context, pipelines, atlas), encoder, (scene, &shot.secrets, look), (view, 0.0))
+            fog.draw(&mut Recorder { context, pipelines, encoder }, atlas, (scene, &shot.secrets, look), (view, 0.0))
         });
         let group = self
             .light

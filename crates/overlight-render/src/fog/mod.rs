@@ -22,7 +22,7 @@ use crate::{
     atlas::Atlas,
     gpu::{self, Binding, Context, GpuArray, Slot},
     light::GroundMap,
-    pipelines::Pipelines,
+    pipelines::Recorder,
     view::View,
 };
 
@@ -119,8 +119,8 @@ impl FogMap {
     /// art near the view.
     pub fn draw(
         &mut self,
-        (context, pipelines, atlas): (&mut Context, &mut Pipelines, &mut Atlas),
-        encoder: &mut wgpu::CommandEncoder,
+        recorder: &mut Recorder<'_>,
+        atlas: &mut Atlas,
         (scene, secrets, look): (&Scene, &Secrets, FogLook),
         (view, tallest): (&View, f32),
     ) -> [Binding; 2] {
@@ -129,7 +129,7 @@ impl FogMap {
         let is_soft = fog.softness * zoom > 1.5 && fog.softness.is_finite();
         let fineness = if is_soft { SOFT_TEXELS / fog.softness } else { zoom };
         let area = view.area_of_ground(view.visible, tallest);
-        let most = context.limits.max_texture_dimension_2d.min(if view.orbits() { 2048 } else { 8192 });
+        let most = recorder.context.limits.max_texture_dimension_2d.min(if view.orbits() { 2048 } else { 8192 });
         let map = GroundMap::over(area.grown(SOFT_TEXELS / fineness), fineness, 1, most);
 
         let fields = sight.iter().flat_map(|sight| sight.fields()).map(|field| &**field);
@@ -154,16 +154,17 @@ impl FogMap {
 
         if self.goal.as_ref() != Some(&goal) || look == FogLook::Debug || last.is_none() {
             let blockers_of = (look == FogLook::Debug).then_some(scene);
-            self.sight.draw((context, pipelines, encoder), (view, map, format), &fields, blockers_of);
+            self.sight.draw(recorder, (view, map, format), &fields, blockers_of);
             (self.goal, self.unsettled) = (Some(goal), 1.0);
         }
         if self.unsettled > 0.0 {
             // A little more, for what eight bits round away.
             self.unsettled -= if step < 1.0 { step / 2.0 } else { 1.0 };
-            let sight = self.sight.texture.view(context, "sight", map.size, format, 1);
-            self.fader.step((context, pipelines, encoder), (view, map, format), (&sight, explored), (step, is_soft));
+            let sight = self.sight.texture.view(recorder.context, "sight", map.size, format, 1);
+            self.fader.step(recorder, (view, map, format), (&sight, explored), (step, is_soft));
         }
 
+        let Recorder { context, encoder, .. } = recorder;
         let record = record_of(context, atlas, scene, view, map);
         self.record.assign(&[record]);
         self.record.upload(context, encoder);

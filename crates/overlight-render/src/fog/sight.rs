@@ -7,7 +7,7 @@ use overlight_scene::{Rect, Scene, blocker::Watch, fog::Field};
 use crate::{
     gpu::{self, Attachment, Bindings, Context, GpuArray, Pass},
     light::GroundMap,
-    pipelines::Pipelines,
+    pipelines::Recorder,
     shaders,
     view::View,
 };
@@ -40,7 +40,7 @@ impl SightMap {
     /// With `blockers_of`, that scene's blockers are drawn too.
     pub fn draw(
         &mut self,
-        (context, pipelines, encoder): (&mut Context, &mut Pipelines, &mut wgpu::CommandEncoder),
+        Recorder { context, pipelines, encoder }: &mut Recorder<'_>,
         (view, map, format): (&View, GroundMap, wgpu::TextureFormat),
         fields: &[&Field],
         blockers_of: Option<&Scene>,

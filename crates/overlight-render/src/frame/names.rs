@@ -1,13 +1,13 @@
 //! The passes that tell what is where: for picking, and for outlines.
 
-use glam::{DVec4, UVec2};
+use glam::UVec2;
 use overlight_scene::Color;
 
 use super::{Contents, Frame, Picture, bodies, mixed_as};
 use crate::{
     art::Mix,
     call::Call,
-    gpu::Pass,
+    gpu::{Pass, premultiplied},
     pick::{Legend, MASK_FORMAT, NAMES_FORMAT, Outlines, Picker, Request, Subset},
     pipelines::{
         Geometry::{Level, Sprites},
@@ -61,7 +61,7 @@ impl Frame<'_> {
         let mut pass = Pass::onto(self.context, self.encoder, "outlined", &mask, false);
         let picture = std::mem::replace(&mut self.picture, Picture { view: mask, format: MASK_FORMAT, samples: 1 });
         for (color, subset) in groups {
-            let [r, g, b, a] = (DVec4::from(color.premultiplied().map(f64::from)) / 255.0).into();
+            let [r, g, b, a] = premultiplied(*color).into();
             pass.raw().set_blend_constant(wgpu::Color { r, g, b, a });
             self.draw(&mut pass, step, Sprites, &subset.sprites);
             self.draw_models(&mut pass, step, &subset.models.bodies());

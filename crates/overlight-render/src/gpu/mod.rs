@@ -8,6 +8,7 @@ mod read_back;
 mod scratch;
 mod stopwatch;
 mod uploader;
+mod words;
 
 use std::sync::{
     Arc,
@@ -25,6 +26,7 @@ pub use self::{
     scratch::Scratch,
     stopwatch::Stopwatch,
     uploader::Uploader,
+    words::{flag, premultiplied, word_of},
 };
 use crate::{RenderError, Stats};
 

@@ -2,6 +2,7 @@
 
 #import overlight::view::transform
 #import overlight::noise::perlin
+#import overlight::shapes::{corner_of_six, TAU}
 
 struct Stamp {
     // From its own units to clip space, and where its start is there.
@@ -31,7 +32,7 @@ struct Varyings {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let stamp = stamps[index / 6u];
-    let corner = ((vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u)) != vec2u();
+    let corner = corner_of_six(index);
     let way = select(vec2f(1.0, 0.0), normalize(stamp.along), dot(stamp.along, stamp.along) > 1e-12) * stamp.radius;
     let at = select(-way, stamp.along + way, corner.x) + vec2f(-way.y, way.x) * select(-1.0, 1.0, corner.y);
     var position = vec4f(stamp.start + transform(stamp.axes, at), 0.0, 1.0);
@@ -69,7 +70,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     // The values are its radius and its wavelength in radii, and its strength. It gives slopes, and a crest.
     let phase = (distance - in.values.x) / in.values.y;
     let swell = in.values.z * saturate(1.0 - phase * phase);
-    return vec4f(outwards * sin(phase * 6.2831853) * swell, swell * saturate(1.0 - 36.0 * phase * phase), 0.0);
+    return vec4f(outwards * sin(phase * TAU) * swell, swell * saturate(1.0 - 36.0 * phase * phase), 0.0);
 #else ifdef FORCES
     // The values are a velocity in cells a step, and how much mist it clears. A blast has the map's size instead, and
     // jets, since an even one would only be taken out again as divergence.

@@ -3,6 +3,8 @@
 // A cascade's probes are `spacing` apart, and each has 2 x spacing² rays, of which a texel holds the mean of four:
 // just what one ray of the next finer cascade continues into.
 
+#import overlight::shapes::TAU
+
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var smooth_sampler: sampler;
 @group(0) @binding(2) var<storage> walls: array<u32>;
@@ -10,7 +12,6 @@
 @group(0) @binding(4) var output: texture_storage_2d<rgba16float, write>;
 
 const REACH: f32 = 32.0;
-const TAU: f32 = 6.2831853;
 
 fn map_size() -> vec2i {
     return vec2i(textureDimensions(source) / 2u);

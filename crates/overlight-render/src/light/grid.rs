@@ -271,7 +271,7 @@ fn record(
         softness: softness_of(scene, light),
         map: u32::MAX,
         padding: [0; 2],
-        cookie: light.cookie.map_or(u32::MAX, |image| atlas.picture(context, scene, image.into()).index),
+        cookie: atlas.index_of(context, scene, light.cookie),
         aim: if light.direction == 0.0 { Vec2::X } else { Vec2::from_angle(light.direction) },
         cone,
     }

@@ -3,11 +3,12 @@
 // All light that falls on a point. Nothing here takes a derivative, so any kind of shader can call it.
 
 #import overlight::view::{view, transform, perp_dot, way_to_eye}
-#import overlight::atlas::{pictures, window_of, linear, is_inside}
+#import overlight::atlas::{pictures, window_of, linear, is_inside, NO_PICTURE}
 #import overlight::color::linear_from_srgb
 #import overlight::ground_map::{map_uv, is_on_map, depth_of_height, height_of_depth}
 #import overlight::lamp_map::{lamp_share, NO_MAP}
 #import overlight::shadow::shade_of
+#import overlight::shapes::golden_turn
 
 struct Lighting {
     ambient: vec3f,
@@ -113,7 +114,7 @@ fn shape_of(index: u32, at: vec2f) -> vec3f {
     let turned = vec2f(dot(at, aim), perp_dot(aim, at));
     var through = vec3f(smoothstep(0.0, 1.0, turned.x * inverseSqrt(max(dot(at, at), 1e-8)) * cone.x + cone.y));
     let cookie = lights[index].cookie;
-    if cookie != 0xffffffffu {
+    if cookie != NO_PICTURE {
         let picture = pictures[cookie];
         let window = window_of(picture.atlas_min, picture.atlas_size, picture.page);
         let texel = (0.5 + 0.5 * turned * sqrt(lights[index].inverse_radius_squared)) * picture.size - picture.bounds.xy;
@@ -197,21 +198,19 @@ fn sun_share(receiver: Receiver) -> f32 {
         let texel = saturate(uv + arm * (tap / 7.0) * min(96.0 * spread, widest) * lighting.sun_placing.zw) * (size - 1.0);
         let gap = height_of_depth(textureLoad(sun_map, vec2i(texel + 0.5), 0)) - height;
         above += select(vec2f(), vec2f(gap, 1.0), gap > 0.0);
-        arm = transform(GOLDEN_TURN, arm);
+        arm = golden_turn(arm);
     }
     if above.y > 0.0 {
         let radius = min(above.x / above.y * spread, widest) * lighting.sun_placing.zw;
         for (var tap = 1.0; tap < 16.0; tap += 1.0) {
             share += textureSampleCompareLevel(sun_map, sun_sampler, uv + arm * sqrt(tap / 15.0) * radius, depth);
-            arm = transform(GOLDEN_TURN, arm);
+            arm = golden_turn(arm);
         }
         share /= 16.0;
     }
 #endif
     return select(1.0, share, is_on_map(uv));
 }
-
-const GOLDEN_TURN: vec4f = vec4f(-0.7373688, 0.6754903, -0.6754903, -0.7373688);
 
 // The light of the point lights and the sun.
 fn direct(receiver: Receiver) -> Sum {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::{IVec2, Vec2, Vec3A, ivec2};
+use overlight_scene::rounding::{ceil, floor};
 
 use super::casters::{Caster, Lamp, Weight};
 
@@ -13,13 +14,6 @@ pub struct Cells {
     pub min: IVec2,
     /// One past the last.
     pub max: IVec2,
-}
-
-/// Rounds down. `f32::floor` is a library call on the baseline x86-64.
-#[inline]
-fn floor(number: f32) -> i32 {
-    let whole = number as i32;
-    whole.saturating_sub(i32::from(whole as f32 > number))
 }
 
 impl Cells {
@@ -163,7 +157,7 @@ impl Tracer {
                 if first > last {
                     continue;
                 }
-                for column in -floor(-first)..floor(last) + 1 {
+                for column in ceil(first)..floor(last) + 1 {
                     let head = &mut self.heads[row * size.x as usize + column as usize];
                     self.links.push((index, std::mem::replace(head, self.links.len() as u32)));
                 }

@@ -140,9 +140,7 @@ impl Materials {
             self.records.resize(self.finishes.len() + 1);
             for (id, finish) in &self.finishes {
                 let material = &scene[id];
-                let images = material
-                    .images
-                    .map(|image| image.map_or(u32::MAX, |image| atlas.picture(context, scene, image.into()).index));
+                let images = material.images.map(|image| atlas.index_of(context, scene, image));
                 let record = MaterialRecord {
                     params: material.params.map(Into::into),
                     images,

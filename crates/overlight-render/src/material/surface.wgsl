@@ -2,7 +2,7 @@
 
 // What a surface function is given and gives back. docs/materials.md describes it for users.
 
-#import overlight::atlas::{Window, pictures, window_of, is_inside, filtered}
+#import overlight::atlas::{Window, pictures, window_of, is_inside, filtered, NO_PICTURE}
 
 struct Material {
     params: array<vec4f, 4>,
@@ -72,13 +72,13 @@ fn material_params(material: u32, index: u32) -> vec4f {
 
 fn material_image_size(material: u32, index: u32) -> vec2f {
     let picture = materials[material].images[index];
-    return select(vec2f(1.0), pictures[picture].size, picture != 0xffffffffu);
+    return select(vec2f(1.0), pictures[picture].size, picture != NO_PICTURE);
 }
 
 // One of the material's images at a texel. It repeats, and is white if the material has none there.
 fn material_image(material: u32, index: u32, texel: vec2f) -> vec4f {
     let index_in_atlas = materials[material].images[index];
-    if index_in_atlas == 0xffffffffu {
+    if index_in_atlas == NO_PICTURE {
         return vec4f(1.0);
     }
     let picture = pictures[index_in_atlas];

@@ -51,7 +51,6 @@ const WRAP_SHIFT: u32 = 5u;
 const IS_ACTOR: u32 = 512u;
 const WRAP_CLAMP: u32 = 1u;
 const WRAP_MIRROR: u32 = 2u;
-const NO_PICTURE: u32 = 0xffffffffu;
 
 // A corner of a model's surface, in the world, relative to the view's origin.
 struct Point {

@@ -1,7 +1,7 @@
 // Draws meshes and voxels. As with art, every technique is a surface function that this calls.
 
 #import overlight::view::{view, position_in_view, transform, pixel_of, clip_of, clip_at, way_to_eye, STEPS}
-#import overlight::atlas::{pictures, window_of, filtered, is_inside, footprint_in, plane_of, HAS_RELIEF, HAS_GLOW}
+#import overlight::atlas::{pictures, window_of, filtered, is_inside, footprint_in, plane_of, HAS_RELIEF, HAS_GLOW, NO_PICTURE, glow_plane_of, slope_of}
 #import overlight::ground_map::depth_of_height
 #import overlight::light::{lighting, lying_at}
 #import overlight::lamp_map
@@ -108,7 +108,7 @@ fn vertex(
     var size = vec2f(1.0);
 #ifdef TEXTURED
 #ifndef DEPTH_ONLY
-    if coat.picture != instance::NO_PICTURE {
+    if coat.picture != NO_PICTURE {
         let picture = pictures[coat.picture];
         size = picture.size;
         out.window = vec4u(picture.atlas_min, picture.atlas_size, picture.page, u32(size.x) | (u32(size.y) << 16u));
@@ -236,12 +236,12 @@ fn fragment(in: Varyings) -> shade::Output {
         if (in.window.z & HAS_RELIEF) != 0u {
             let relief = filtered(plane_of(fragment.window, 1.0), at, fragment.footprint);
             traits.receiver.specular *= relief.z;
-            bump = (relief.xy * 255.0 - 128.0) / 127.0;
+            bump = slope_of(relief);
         }
 #endif
 #ifdef GLOW
         if (in.window.z & HAS_GLOW) != 0u {
-            traits.glow += filtered(plane_of(fragment.window, select(1.0, 2.0, (in.window.z & HAS_RELIEF) != 0u)), at, fragment.footprint).rgb;
+            traits.glow += filtered(glow_plane_of(fragment.window, in.window.z), at, fragment.footprint).rgb;
         }
 #endif
     }

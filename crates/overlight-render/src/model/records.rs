@@ -6,7 +6,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3, Vec4};
 use overlight_scene::{Blend, Coat, Color, MeshVertex, Model, Placing, voxels::Relief};
 
-use crate::{art, material::Finish};
+use crate::{
+    art,
+    gpu::{flag, word_of},
+    material::Finish,
+};
 
 /// An affine transform, as the three rows that a point is multiplied by.
 pub type Rows = [Vec4; 3];
@@ -15,10 +19,6 @@ pub type Rows = [Vec4; 3];
 pub fn rows_of(transform: &Affine3A) -> Rows {
     let columns = glam::Mat4::from(*transform).transpose();
     [columns.x_axis, columns.y_axis, columns.z_axis]
-}
-
-fn packed(color: Color) -> u32 {
-    u32::from_le_bytes(color.to_array())
 }
 
 fn byte(share: f32) -> u8 {
@@ -55,10 +55,6 @@ mod flags {
     pub const GLOSS_SHIFT: u32 = 16;
 }
 
-fn flag(is_set: bool, bit: u32) -> u32 {
-    if is_set { bit } else { 0 }
-}
-
 impl InstanceRecord {
     pub fn has_pattern(&self) -> bool {
         self.mark[1] >> art::PATTERN_SHIFT != 0
@@ -78,7 +74,7 @@ impl InstanceRecord {
             rows: rows_of(&placing.transform),
             params: model.params,
             mark,
-            tint: packed(model.tint.tinted(finish.color)),
+            tint: word_of(model.tint.tinted(finish.color)),
             flags: flag(!finish.technique.lit, flags::UNLIT)
                 | flag(finish.technique.blend == Blend::Additive, flags::ADDITIVE)
                 | flag(model.reveals && (actors_cover || !placing.is_actor), flags::REVEALS)
@@ -103,12 +99,12 @@ pub struct CoatRecord {
 }
 
 impl CoatRecord {
-    pub fn of(coat: &Coat, picture: Option<u32>) -> Self {
+    pub fn of(coat: &Coat, picture: u32) -> Self {
         let cutoff = if coat.blend == Blend::Masked { byte(coat.cutoff) } else { 128 };
         Self {
-            color: packed(coat.color),
-            glow: packed(Color { a: cutoff, ..coat.glow }),
-            picture: picture.unwrap_or(u32::MAX),
+            color: word_of(coat.color),
+            glow: word_of(Color { a: cutoff, ..coat.glow }),
+            picture,
             flags: flag(!coat.lit, flags::UNLIT)
                 | flag(coat.blend == Blend::Additive, flags::ADDITIVE)
                 | (coat.wrap[0] as u32 | (coat.wrap[1] as u32) << 2) << flags::WRAP_SHIFT

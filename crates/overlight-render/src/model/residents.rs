@@ -53,8 +53,9 @@ pub struct Residents {
     /// The slots that can change with no change to their model: riders, voxels, rigged meshes and what fog hides.
     watched: Vec<u32>,
     bookmark: Option<Bookmark>,
-    looks: Option<(u64, bool, Discriminant<Secrets>)>,
-    materials_generation: u64,
+    looks: Option<(bool, Discriminant<Secrets>)>,
+    /// The generations of the materials and of the coats.
+    seen: [u64; 2],
     clock: u64,
 }
 
@@ -68,7 +69,7 @@ impl Residents {
             watched: Vec::new(),
             bookmark: None,
             looks: None,
-            materials_generation: 0,
+            seen: [0; 2],
             clock: 0,
         }
     }
@@ -80,7 +81,7 @@ impl Residents {
         if count < models.slots().len() {
             encoder.context.report(RenderError::TooMany { what: "models", limit });
         }
-        let looks = (stock.generation, scene.actors_cover_actors, encoder.secrets.kind());
+        let looks = (scene.actors_cover_actors, encoder.secrets.kind());
         let has_same_looks = self.looks.replace(looks) == Some(looks);
         let mut due = models.catch_up(&mut self.bookmark).filter(|_| has_same_looks).unwrap_or_else(|| {
             (self.slots, self.watched, self.clusters) = Default::default();
@@ -91,12 +92,14 @@ impl Residents {
         self.instances.resize(count);
         self.clock += 1;
 
-        let materials = &encoder.materials.changes;
-        let since = std::mem::replace(&mut self.materials_generation, materials.generation);
-        if since != materials.generation {
-            let is_outdated =
-                |&slot: &usize| materials.is_outdated(self.instances[slot].material & Finish::INDEX_BITS, since);
-            due.extend((0..count).filter(is_outdated));
+        let [materials, coats] = [&encoder.materials.changes, &stock.changes];
+        let since = std::mem::replace(&mut self.seen, [materials.generation, coats.generation]);
+        if since != self.seen {
+            due.extend((0..count).filter(|&slot| {
+                let InstanceRecord { material, first_coat, .. } = self.instances[slot];
+                materials.is_outdated(material & Finish::INDEX_BITS, since[0])
+                    || coats.is_outdated(first_coat, since[1])
+            }));
         }
         due.extend(self.watched.drain(..).map(|slot| slot as usize));
         due.sort();
@@ -132,8 +135,14 @@ impl Residents {
         if can_change || may_be_hidden {
             self.watched.push(slot as u32);
         }
-        let (first_coat, finish) = (stock.coats(encoder, model.solid).first, encoder.materials.finish(model.material));
-        let placing = scene.placing_of(id).filter(|_| !(may_be_hidden && encoder.secrets.hide(scene, id.into())))?;
+        let (first_coat, finish) =
+            (stock.coats(encoder, model.solid).records.start, encoder.materials.finish(model.material));
+        let Some(placing) = scene.placing_of(id).filter(|_| !(may_be_hidden && encoder.secrets.hide(scene, id.into())))
+        else {
+            // Its mesh may be empty now, and filled later.
+            self.instances.set(slot, InstanceRecord { first_coat, ..self.instances[slot] });
+            return None;
+        };
         let mut record = InstanceRecord::of(model, &placing, finish, scene.actors_cover_actors, relief);
         record.set_never_dimmed([id.into(), placing.root].into_iter().any(|it| scene.in_fog_of(it).is_never_dimmed()));
         let first_joint = match model.solid {

@@ -33,7 +33,7 @@ pub struct Way {
 
 pub struct Coats {
     revision: Revision,
-    pub first: u32,
+    pub records: Range<u32>,
     pub ways: Vec<Way>,
 }
 
@@ -50,10 +50,12 @@ pub struct Stock {
     pub coat_records: GpuArray<CoatRecord>,
     pub pages: Pages,
     pub needs: Needs,
-    /// Rises when coats that were handed out are no more.
-    pub generation: u64,
+    /// Of the coats that were handed out, by their first records.
+    pub changes: Outdating,
     meshes: FxHashMap<MeshId, (Revision, usize, Vec<PartPlace>)>,
     coats: FxHashMap<Solid, Coats>,
+    /// The first records of the free runs, by their length.
+    free_coats: FxHashMap<usize, Vec<u32>>,
     /// The atlas's generation, and the scene's filter.
     seen: (u64, Filter),
 }
@@ -73,9 +75,10 @@ impl Stock {
             coat_records: GpuArray::storage(context, "coats"),
             pages: Pages::new(context),
             needs: Needs::default(),
-            generation: 0,
+            changes: Outdating::default(),
             meshes: FxHashMap::default(),
             coats: FxHashMap::default(),
+            free_coats: FxHashMap::default(),
             seen: (0, Filter::Nearest),
         }
     }
@@ -88,15 +91,24 @@ impl Stock {
     pub fn sync(&mut self, scene: &Scene, pictures: &Outdating) {
         self.pages.sync(scene);
         let (since, filter) = std::mem::replace(&mut self.seen, (pictures.generation, scene.filter));
-        let is_outdated = self.coats.iter().any(|(&solid, coats)| coats.revision != coats_revision(scene, solid))
-            || since != pictures.generation
-                && self.coat_records.iter().any(|it| pictures.is_outdated(it.picture, since));
-        if filter == scene.filter && !is_outdated {
+        let is_outdated = |&solid: &Solid, coats: &mut Coats| {
+            let shows_outdated = |index: u32| pictures.is_outdated(self.coat_records[index as usize].picture, since);
+            coats.revision != coats_revision(scene, solid)
+                || filter != scene.filter
+                || since != pictures.generation && coats.records.clone().any(shows_outdated)
+        };
+        let mut outdated: Vec<_> = self.coats.extract_if(is_outdated).collect();
+        if outdated.is_empty() {
             return;
         }
-        self.coats.clear();
-        self.coat_records.resize(0);
-        self.generation += 1;
+        outdated.extend(self.coats.extract_if(|&solid, _| match solid {
+            Solid::Mesh(mesh) => scene.mesh(mesh).is_none(),
+            Solid::Voxels(voxels) => scene.voxels(voxels).is_none(),
+        }));
+        for (_, Coats { records, .. }) in outdated {
+            self.changes.outdate(records.start);
+            self.free_coats.entry(records.len()).or_default().push(records.start);
+        }
         self.meshes.retain(|&id, (revision, ..)| scene[id].revision() == *revision);
         if self.meshes.values().map(|(_, vertices, _)| vertices).sum::<usize>() < self.vertices.len() / 2 {
             self.meshes.clear();
@@ -108,10 +120,9 @@ impl Stock {
     pub fn coats(&mut self, encoder: &mut Encoder<'_>, solid: Solid) -> &Coats {
         let scene = encoder.scene;
         self.coats.entry(solid).or_insert_with(|| {
-            let first = self.coat_records.len() as u32;
+            let mut new = Vec::new();
             let mut add = |coat: &Coat, is_faded: bool| {
-                let picture = coat.image.map(|image| encoder.atlas.picture(encoder.context, scene, image.into()));
-                self.coat_records.push(CoatRecord::of(coat, picture.map(|picture| picture.index)));
+                new.push(CoatRecord::of(coat, encoder.atlas.index_of(encoder.context, scene, coat.image)));
                 self.needs.glow |= coat.glow.to_linear().max_element() > 0.0;
                 self.needs.gloss |= coat.specular > 0.0;
                 let opacity = coat.image.map(|image| scene.image_or_checkerboard(image)).map(|image| {
@@ -128,6 +139,8 @@ impl Stock {
                 Way { blend, filter: coat.image.map(|_| coat.filter), is_double_sided: coat.double_sided }
             };
             let ways = match solid {
+                // Even one with no parts needs a record, to be outdated by.
+                Solid::Mesh(mesh) if scene[mesh].parts().is_empty() => vec![add(&Coat::default(), false)],
                 Solid::Mesh(mesh) => {
                     let parts = scene[mesh].parts().iter();
                     parts.map(|part| add(&part.coat, part.vertices.iter().any(|vertex| vertex.color.a < 255))).collect()
@@ -145,7 +158,10 @@ impl Stock {
                     [Blend::Solid, Blend::Alpha].map(|blend| Way { blend, filter, is_double_sided: true }).into()
                 }
             };
-            Coats { revision: coats_revision(scene, solid), first, ways }
+            let free = self.free_coats.get_mut(&new.len()).and_then(Vec::pop);
+            let records = free.map_or_else(|| self.coat_records.extend(&new), |first| first..first + new.len() as u32);
+            records.clone().zip(new).for_each(|(index, record)| self.coat_records.set(index as usize, record));
+            Coats { revision: coats_revision(scene, solid), records, ways }
         })
     }
 

@@ -5,6 +5,7 @@
 #import overlight::noise::{hash, fractal}
 #import overlight::pool::{streams, styles}
 #import overlight::script::mask_at
+#import overlight::shapes::TAU
 
 @group(2) @binding(4) var<storage> points: array<vec4f>;
 
@@ -15,8 +16,6 @@ const SHAPE_PATH: u32 = 3u;
 const SHAPE_MASK: u32 = 4u;
 // Its points are in the world, from the stream's home.
 const SHAPE_BODY: u32 = 5u;
-
-const TAU: f32 = 6.2831853;
 
 // The `index`th pair of a particle's random numbers, from 0 to 1.
 fn random_pair(roll: u32, index: i32) -> vec2f {

@@ -1,13 +1,14 @@
 // Draws each particle as a quad. It is lit and fogged as any other surface.
 
 #import overlight::view::{view, transform, pixel_of, clip_of, clip_at, standing_steps, STEPS, LYING_STEPS, SHEET_SINK_STEPS, OVERHEAD_ZONE}
-#import overlight::atlas::{pictures, window_of, filtered, is_inside}
+#import overlight::atlas::{pictures, window_of, filtered, is_inside, NO_PICTURE}
 #import overlight::light::lying_at
 #import overlight::noise::perlin
 #import overlight::pool
 #import overlight::pool::{streams, styles, blocks, slots}
 #import overlight::surface::surface_of
 #import overlight::shade
+#import overlight::shapes::TAU
 
 // Each item is a key, and an index among the slots of `blocks`.
 @group(2) @binding(4) var<storage> order: array<vec2u>;
@@ -77,14 +78,14 @@ fn vertex(@builtin(vertex_index) vertex: u32) -> Varyings {
 #endif
 
     out.corner = vec2f(vec2u(vertex, vertex >> 1u) & vec2u(1u)) * 2.0 - 1.0;
-    let angle = styles[style].spin * (2.0 * rolls.y - 1.0) * age + select(0.0, 6.2831853 * rolls.z, styles[style].spin > 0.0);
+    let angle = styles[style].spin * (2.0 * rolls.y - 1.0) * age + select(0.0, TAU * rolls.z, styles[style].spin > 0.0);
     let streak = flattened(slots[index].velocity + vec3f(streams[stream].wind, 0.0), flags) * styles[style].stretch;
     let along = select(vec2f(cos(angle), sin(angle)), normalize(streak), dot(streak, streak) > 1e-12);
     var half = 0.5 * vec2f(size + length(streak), size);
     let picture = styles[style].picture;
     out.detail = vec4f(rolls.yz * 997.0, age * styles[style].slide, 0.0);
 #ifdef IMAGES
-    if picture != pool::NO_PICTURE {
+    if picture != NO_PICTURE {
         let frames = styles[style].frames;
         let frame = floor(life * frames.x * frames.y);
         let cell = pictures[picture].size / frames;
@@ -150,7 +151,7 @@ fn fragment(in: Varyings) -> shade::Output {
     }
 #endif
 #ifdef IMAGES
-    if in.packed.z != pool::NO_PICTURE {
+    if in.packed.z != NO_PICTURE {
         let window = window_of(pictures[in.packed.z].atlas_min, pictures[in.packed.z].atlas_size, pictures[in.packed.z].page);
         let texel = clamp((0.5 + 0.5 * in.corner) * in.detail.zw, vec2f(0.5), in.detail.zw - 0.5);
         let at = in.detail.xy + texel - pictures[in.packed.z].bounds.xy;

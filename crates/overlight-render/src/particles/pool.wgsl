@@ -116,8 +116,6 @@ const IS_ADDITIVE: u32 = 32u;
 const LIES_FLAT: u32 = 64u;
 const IS_OVERHEAD: u32 = 128u;
 
-const NO_PICTURE: u32 = 0xffffffffu;
-
 // Where the emitter is now, from its home.
 fn emitter_of(stream: u32) -> vec3f {
     return vec3f(streams[stream].rows[0].w, streams[stream].rows[1].w, streams[stream].rows[2].w);

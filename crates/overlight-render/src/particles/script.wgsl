@@ -2,9 +2,9 @@
 
 // What a swarm's script is given, and can ask. docs/particles.md describes it for users.
 
-#import overlight::atlas::{pictures, window_of, linear, is_inside, smooth_sampler}
+#import overlight::atlas::{pictures, window_of, linear, is_inside, smooth_sampler, NO_PICTURE}
 #import overlight::ground
-#import overlight::pool::{streams, styles, emitter_of, NO_PICTURE}
+#import overlight::pool::{streams, styles, emitter_of}
 
 @group(2) @binding(8) var trail: texture_2d<f32>;
 

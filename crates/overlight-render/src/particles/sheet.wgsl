@@ -6,6 +6,7 @@
 #import overlight::surface::surface_of
 #import overlight::name as names
 #import overlight::shade
+#import overlight::shapes::TAU
 
 struct Sheet {
     // A trail's middle, or where a mirror image stands, relative to the view's origin.
@@ -43,7 +44,7 @@ fn of_mirror_image(cell: vec2u, corner: vec2f) -> Varyings {
     let middle = (vec2f(cell) + 0.5) / grid;
     let rolls = unpack4x8unorm(hash(vec2i(cell), sheet.seed));
     let wave = perlin(vec2f(2.0 * middle.x, 7.0 * middle.y + 2.56 * view.time), sheet.seed).z;
-    let twinkle = sin(6.2831853 * (rolls.x + view.time));
+    let twinkle = sin(TAU * (rolls.x + view.time));
     let flown = sheet.burst * (2.0 - sheet.burst);
     let thrown = ((middle - vec2f(0.5, 0.6)) * (0.5 + 1.5 * rolls.y) + (rolls.zw - 0.5) * 0.5) * flown;
     let at = middle + thrown + vec2f(0.03 * wave * sheet.shimmer, 0.0) + (corner - 0.5) / grid * (1.0 - 0.5 * sheet.burst);

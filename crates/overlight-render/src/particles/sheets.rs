@@ -8,7 +8,7 @@ use super::streams::Running;
 use crate::{
     art::Zone,
     fog::Secrets,
-    gpu::{self, Slot},
+    gpu::{self, Slot, word_of},
     sprites::depth_key,
     view::View,
 };
@@ -99,7 +99,7 @@ pub fn of_mirror_image(
         foot_px: to.y - view.record.tile_px.y,
         shimmer: if mirror.shimmer > 0.0 { mirror.shimmer.min(2.0) } else { 0.0 },
         burst: mirror.burst_at(scene.time()),
-        tint: u32::from_le_bytes(mirror.tint.to_array()),
+        tint: word_of(mirror.tint),
         seed,
         in_fog: 0,
     };

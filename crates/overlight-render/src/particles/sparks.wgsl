@@ -2,11 +2,9 @@
 
 #import overlight::view::view
 #import overlight::full_screen
+#import overlight::tally::WHITE
 
 @group(1) @binding(0) var<storage> words: array<u32>;
-
-// As in `tally.wgsl`.
-const WHITE: f32 = 4080.0;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> full_screen::Varyings {

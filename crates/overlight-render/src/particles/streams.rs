@@ -9,7 +9,7 @@ use slotmap::Key;
 use super::{births::Births, pool::Pool, styles::Styles};
 use crate::{
     art::Encoder,
-    gpu::{Context, GpuArray},
+    gpu::{Context, GpuArray, word_of},
     ground,
     model::{Rows, rows_of},
     view::View,
@@ -275,10 +275,8 @@ impl Streams {
                         own_seed,
                         emitter.seed.unwrap_or(id.data().as_ffi() as u32 ^ (id.data().as_ffi() >> 12) as u32),
                     ),
-                    tint: u32::from_le_bytes(emitter.tint.to_array()),
-                    mask: emitter
-                        .mask
-                        .map_or(u32::MAX, |mask| art.atlas.picture(art.context, scene, mask.into()).index),
+                    tint: word_of(emitter.tint),
+                    mask: art.atlas.index_of(art.context, scene, emitter.mask),
                     needs_sight: (!emitter.is_scenery).into(),
                     ..record
                 });

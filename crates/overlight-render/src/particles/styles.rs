@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     art::Encoder,
-    gpu::{Context, GpuArray},
+    gpu::{Context, GpuArray, word_of},
 };
 
 const KEYS: usize = 32;
@@ -105,11 +105,11 @@ fn record_of(art: &mut Encoder<'_>, swarm: &Swarm) -> SwarmRecord {
         speck,
         slide,
         frames: frames.map(|count| f32::from(count.max(1))).into(),
-        picture: image.map_or(u32::MAX, |image| art.atlas.picture(art.context, art.scene, image.into()).index),
+        picture: art.atlas.index_of(art.context, art.scene, image),
         drift: swarm.noise.unwrap_or_default().drift.into(),
         padding: [0; 2],
         trail_rate: TRAIL_DECAY / swarm.trail.unwrap_or_default().seconds,
-        colors: std::array::from_fn(|key| u32::from_le_bytes(swarm.color_at(share(key)).to_array())),
+        colors: std::array::from_fn(|key| word_of(swarm.color_at(share(key)))),
         sizes: std::array::from_fn(|key| swarm.size_at(share(key))),
     }
 }

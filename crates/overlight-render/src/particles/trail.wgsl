@@ -1,5 +1,7 @@
 // Blurs and fades a trail, and lays on top the light that its particles have tallied since.
 
+#import overlight::tally::WHITE
+
 struct Smear {
     // What is there becomes `kept` times itself, less `lost`. Two short steps of that make exactly one long one.
     kept: f32,
@@ -13,9 +15,6 @@ struct Smear {
 @group(0) @binding(2) var before: texture_2d<f32>;
 @group(0) @binding(3) var<storage, read_write> words: array<u32>;
 @group(0) @binding(4) var after: texture_storage_2d<rgba16float, write>;
-
-// As in `tally.wgsl`.
-const WHITE: f32 = 4080.0;
 
 @compute @workgroup_size(8, 8)
 fn step_on(@builtin(global_invocation_id) id: vec3u) {

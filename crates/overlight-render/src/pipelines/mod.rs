@@ -1,6 +1,8 @@
 //! Makes and keeps pipelines. None is made before a frame needs it.
 
+mod defs;
 mod key;
+mod state;
 
 use overlight_scene::{Scene, Shader};
 use rustc_hash::FxHashMap;

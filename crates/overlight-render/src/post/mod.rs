@@ -9,7 +9,7 @@ use wgpu::TextureFormat;
 pub use self::blur::Blur;
 use crate::{
     gpu::{self, Attachment, Binding, Bindings, Context, GpuArray, Pass, Slot},
-    pipelines::{Pipelines, Recorder},
+    pipelines::Recorder,
     shaders,
 };
 
@@ -46,9 +46,7 @@ impl Post {
 
     pub fn finish(
         &mut self,
-        context: &mut Context,
-        pipelines: &mut Pipelines,
-        encoder: &mut wgpu::CommandEncoder,
+        recorder: &mut Recorder<'_>,
         lighting: &Lighting,
         size: UVec2,
         target: (&wgpu::TextureView, TextureFormat),
@@ -60,13 +58,13 @@ impl Post {
             lighting.tone_map.into(),
             0,
         ]]);
+        let Recorder { context, encoder, .. } = recorder;
         self.settings.upload(context, encoder);
         let mut views = vec![self.picture(context, size)];
         for (halvings, level) in (1..).zip(&mut self.levels).filter(|_| lighting.bloom.is_some()) {
             views.push(level.view(context, "bloom", size.map(|side| side.div_ceil(1 << halvings)), HDR_FORMAT, 1));
         }
 
-        let recorder = &mut Recorder { context, pipelines, encoder };
         let mut run = |defs, from: usize, to| {
             filter(recorder, defs, (&mut self.bindings[from], self.settings.buffer()), [&views[0], &views[from]], to);
         };

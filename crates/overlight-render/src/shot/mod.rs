@@ -2,7 +2,7 @@
 
 mod follow;
 
-use glam::{DVec4, UVec2};
+use glam::UVec2;
 use overlight_scene::{Camera, Carrier, Color, DebugView, Rect, Scene, canvas::Canvas};
 
 use self::follow::Survey;
@@ -11,14 +11,14 @@ use crate::{
     cutaway::Cuts,
     fog::{FogLook, FogMap, Secrets},
     frame::{Attachments, Contents, Frame, Picture},
-    gpu::{Attachment, Bindings, Context},
+    gpu::{Attachment, Bindings, Context, premultiplied},
     ground::GroundCache,
     level::LevelCache,
     light::LightCache,
     model::ModelCache,
     particles::{self, ParticleCache, Portrait},
     pick::{Legend, Outlines, Request, Wanted},
-    pipelines::Features,
+    pipelines::{Features, Recorder},
     post::{HDR_FORMAT, Post},
     present,
     resources::Resources,
@@ -62,7 +62,7 @@ impl Shot<'_> {
         let under = self
             .background
             .map(|own| if scene.debug == Some(DebugView::Overdraw) && self.shows_world { Color::BLACK } else { own })?;
-        let [under, over] = [under, over].map(|color| DVec4::from(color.premultiplied().map(f64::from)) / 255.0);
+        let [under, over] = [under, over].map(premultiplied);
         let [r, g, b, a] = (over + under * (1.0 - over.w)).into();
         Some(wgpu::Color { r, g, b, a })
     }
@@ -129,7 +129,12 @@ impl ViewCache {
         self.fog = look.map(|_| self.fog.take().unwrap_or_else(|| FogMap::new(context)));
         let fog = self.fog.as_mut().zip(look);
         let fog = fog.map(|(fog, look)| {
-            fog.draw((context, pipelines, atlas), encoder, (scene, &shot.secrets, look), (view, tallest))
+            fog.draw(
+                &mut Recorder { context, pipelines, encoder },
+                atlas,
+                (scene, &shot.secrets, look),
+                (view, tallest),
+            )
         });
         let (groups, light_passes, particles) = self.upload(resources, scene, encoder, (shot, view), fog);
 
@@ -204,14 +209,7 @@ impl ViewCache {
             frame.pick(&mut resources.picker, (request, legend), contents, &near);
         }
         if let Some(post) = &mut self.post {
-            post.finish(
-                frame.context,
-                frame.pipelines,
-                frame.encoder,
-                &scene.lighting,
-                view.size,
-                (shot.picture, shot.format),
-            );
+            post.finish(&mut frame.recorder(), &scene.lighting, view.size, (shot.picture, shot.format));
         }
         let outlined = wanted.outlined.iter().flat_map(|(_, roots)| roots.iter().copied());
         let around = (shows_world && !wanted.outlined.is_empty()).then(|| scene.pixels_of(&view.framing, outlined));

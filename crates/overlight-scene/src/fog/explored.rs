@@ -9,7 +9,10 @@ use glam::{IVec2, Vec2, Vec3, ivec2};
 use rustc_hash::FxHashMap;
 
 use super::{EyeId, Field, Team};
-use crate::{Rect, Revision, Scene, SceneError};
+use crate::{
+    Rect, Revision, Scene, SceneError,
+    rounding::{ceil, floor},
+};
 
 const SIDE: usize = ExploredTile::SIDE as usize;
 pub(super) type Rows = [u64; SIDE];
@@ -44,13 +47,6 @@ pub struct Explored {
     revision: Revision,
     /// The field that each eye last added.
     added: FxHashMap<EyeId, Revision>,
-}
-
-/// Rounds up. `f32::ceil` is a library call on the baseline x86-64.
-#[inline]
-fn ceil(number: f32) -> i32 {
-    let whole = number as i32;
-    whole.saturating_add(i32::from((whole as f32) < number))
 }
 
 /// The bits from `start` up to `end`, as far as they are in one word.
@@ -88,7 +84,7 @@ impl Explored {
     /// Whether a point of the ground is explored.
     #[inline]
     pub fn contains(&self, point: Vec2) -> bool {
-        let square = IVec2::from((point / self.grain).to_array().map(|at| ceil(-at).saturating_neg()));
+        let square = IVec2::from((point / self.grain).to_array().map(floor));
         let (tile, within) = (square >> SIDE.ilog2(), square & (ExploredTile::SIDE - 1));
         point.is_finite() && self.tiles.get(&tile).is_some_and(|tile| tile.rows[within.y as usize] >> within.x & 1 == 1)
     }

@@ -108,6 +108,23 @@ fn a_ray_finds_a_model_after_it_its_mesh_or_its_carrier_has_changed() {
 }
 
 #[test]
+fn a_mesh_shows_once_it_is_filled_and_after_each_change_of_it_or_of_another() {
+    let (mut scene, mut renderer) = (stage(), fresh());
+    let plane = |color: Color| Mesh::plane(Vec2::splat(16.0)).coat(color);
+    let [changing, steady] = [Mesh::default(), plane(GREY)].map(|mesh| scene.add(mesh));
+    scene.add(Model::new(changing).at(8.0, 8.0));
+    scene.add(Model::new(steady).at(24.0, 8.0));
+    let mut draw = |scene: &Scene| renderer.picture(scene, SIZE, SIZE).map(|it| [it.get(8, 8), it.get(24, 8)]).unwrap();
+    assert_eq!(draw(&scene), [Color::BLACK, GREY]);
+    for color in [Color::RED, Color::BLUE] {
+        scene[changing] = plane(color);
+        assert_eq!(draw(&scene), [color, GREY]);
+    }
+    scene.remove(changing);
+    assert_eq!(draw(&scene), [Color::BLACK, GREY]);
+}
+
+#[test]
 fn a_cutaway_finds_a_wall_that_has_moved_or_grown_however_far_its_foot_is() {
     let mut scene = stage();
     let [body, wall] = [(8, 16), (40, 40)].map(|(width, height)| plain(&mut scene, width, height, GREY));
