@@ -180,6 +180,10 @@ impl Atlas {
     #[inline]
     fn image(&mut self, context: &mut Context, scene: &Scene, id: ImageId) -> Picture {
         self.images.get(&Source::Scene(id)).map(|resident| resident.picture).unwrap_or_else(|| {
+            // Nothing is kept under a stale handle, which another scene may yet give to an image.
+            if scene.image(id).is_none() && id != ImageId::default() {
+                return self.image(context, scene, ImageId::default());
+            }
             let picture = self.admit(context, Source::Scene(id), scene.image_or_checkerboard(id));
             if scene.is_live(id) {
                 self.records.edit(picture.index as usize).page |= NO_MIPS;

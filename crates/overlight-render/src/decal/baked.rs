@@ -62,6 +62,8 @@ pub struct Baked {
     paging: Option<(Paging, usize)>,
     /// Halves the pages' fineness each time that those near the view did not fit.
     coarsening: i32,
+    /// The size of the area for which that last happened.
+    coarsened_for: f32,
     pages: BTreeMap<PageKey, Page>,
     /// The pages that meet an area around the view.
     near: (Rect, Vec<PageKey>),
@@ -82,6 +84,7 @@ impl Baked {
             images: FxHashMap::default(),
             paging: None,
             coarsening: 0,
+            coarsened_for: 0.0,
             pages: BTreeMap::new(),
             near: (Rect::NOTHING, Vec::new()),
             free_slots: Vec::new(),
@@ -121,6 +124,9 @@ impl Baked {
         self.needs = (needs, decals.len());
         let planes = if needs.has_planes { 3 } else { 1 };
         let limit = (MOST_ROWS / planes * SLOTS_IN_ROW) as usize;
+        if area.size().element_product() < self.coarsened_for / 2.0 {
+            self.coarsening = 0;
+        }
         let paging = loop {
             let mut paging = Some(needs.paging(view.picture_from_ground, view.framing.zoom))
                 .filter(|it| it.texels_per_unit.is_normal())?;
@@ -133,7 +139,7 @@ impl Baked {
                 art.context.report(RenderError::TooMany { what: "pages of baked decals", limit });
                 return None;
             }
-            self.coarsening += 1;
+            (self.coarsening, self.coarsened_for) = (self.coarsening + 1, area.size().element_product());
         };
         let rows = (self.near.1.len() as u32).div_ceil(SLOTS_IN_ROW).max(1);
         if rows > self.shape.x || planes != self.shape.y {

@@ -17,6 +17,7 @@ use crate::{
     fog::Secrets,
     gpu::{Binding, Context, GpuArray, word_of},
     ground::{GroundRecord, Surroundings},
+    light::GroundMap,
     model::{Rows, rows_of},
     pipelines::Recorder,
 };
@@ -50,8 +51,6 @@ fn flags_of(decal: &Decal, scene: &Scene) -> u32 {
 
 /// A cell's side on screen.
 const CELL_PX: f32 = 16.0;
-const MOST_CELLS: f32 = 1e5;
-const MOST_ENTRIES: f32 = 4e6;
 
 pub struct Decals {
     records: GpuArray<DecalRecord>,
@@ -127,8 +126,7 @@ impl Decals {
         self.records.exchange(&mut records);
 
         let covered: f32 = footprints.iter().map(|(it, _)| it.intersection(area).size().element_product()).sum();
-        let least = (covered / MOST_ENTRIES).max(area.size().element_product() / MOST_CELLS).sqrt();
-        let side = (CELL_PX / view.framing.zoom).max(least).log2().round().exp2();
+        let side = GroundMap::cell_side(area, CELL_PX / view.framing.zoom, covered);
         // It moves in steps, so that a panning camera seldom makes new lists.
         let step = 4.0 * side;
         let grid = Rect { min: (area.min / step).floor() * step, max: (area.max / step).ceil() * step };

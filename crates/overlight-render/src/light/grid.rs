@@ -6,7 +6,7 @@ use overlight_scene::{Light, LightId, Rect, Scene, blocker::Index};
 use slotmap::{Key, SecondaryMap};
 
 use super::{
-    LampMaps, MappedLamp,
+    GroundMap, LampMaps, MappedLamp,
     casters::{Caster, CasterRecord, Lamp},
     reach::{Cells, Reach, Tracer},
 };
@@ -40,10 +40,6 @@ const MOST_CASTERS_IN_CELL: u32 = u32::MAX >> LIGHT_BITS;
 /// A cell's side on screen. Tracing shadows costs the CPU far more for each cell than listing a light does.
 const CELL_PX: f32 = 16.0;
 const SHADOWED_CELL_PX: f32 = 32.0;
-/// Beyond this many entries, or cells, the cells grow.
-const MOST_ENTRIES: f32 = 4e6;
-const MOST_CELLS: f32 = 1e5;
-
 /// A light's shadows as they were last worked out.
 #[derive(Default)]
 struct Shadows {
@@ -243,7 +239,7 @@ fn choose_cells(ground: Rect, zoom: f32, lights: &[(LightId, Lamp)]) -> Cells {
     let area = ground.size().element_product();
     let lit_area: f32 = lights.iter().map(|(_, lamp)| (4.0 * lamp.radius * lamp.radius).min(area)).sum();
     let pixels = if lights.iter().any(|(_, lamp)| lamp.softness.is_some()) { SHADOWED_CELL_PX } else { CELL_PX };
-    let side = (pixels / zoom).max((lit_area / MOST_ENTRIES).max(area / MOST_CELLS).sqrt()).log2().round().exp2();
+    let side = GroundMap::cell_side(ground, pixels / zoom, lit_area);
     let [min, max] = [(ground.min / side / STEP).floor(), (ground.max / side / STEP).ceil()]
         .map(|corner| (corner * STEP).clamp(Vec2::splat(-1e9), Vec2::splat(1e9)).as_ivec2());
     Cells { side, min, max }

@@ -25,6 +25,16 @@ impl GroundMap {
         Self { corner: (area.min / block_units).floor() * block_units, texels_per_unit, size }
     }
 
+    /// The side of the cells of a grid of lists over `area`, for things that cover `covered` in all. It is a power of
+    /// two near `wanted`, or larger if that would make too many cells or entries.
+    pub fn cell_side(area: Rect, wanted: f32, covered: f32) -> f32 {
+        const MOST_ENTRIES: f32 = 4e6;
+        const MOST_CELLS: f32 = 1e5;
+        const MOST_CELLS_ACROSS: f32 = 2048.0;
+        let least = (covered / MOST_ENTRIES).max(area.size().element_product() / MOST_CELLS).sqrt();
+        wanted.max(least).max(area.size().max_element() / MOST_CELLS_ACROSS).log2().round().exp2()
+    }
+
     pub fn area(&self) -> Rect {
         Rect::at(self.corner, self.size.as_vec2() / self.texels_per_unit)
     }

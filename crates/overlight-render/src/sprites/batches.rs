@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
+use glam::Vec2;
+
 use super::{
     order,
     residents::{Resident, Residents},
@@ -37,8 +39,8 @@ pub struct Batches {
     has_ranks: bool,
     needs_sorting: bool,
     is_regrouped: bool,
-    /// What the order was worked out with: the view's origin and the fineness of its depth.
-    ordered_for: Option<[f32; 3]>,
+    /// What the order was worked out with: the view's origin, the way that is nearer, and the fineness of its depth.
+    ordered_for: Option<(Vec2, Vec2, f32)>,
     ties: order::Ties,
     /// The blended slots in the order of drawing, each after its key.
     keyed: Vec<(u32, u32)>,
@@ -158,7 +160,7 @@ impl Batches {
 
     /// Does the part of the work that depends on where the sprites are.
     pub fn order(&mut self, context: &mut Context, residents: &mut Residents, view: &View, has_moved: bool) {
-        let depth_scale = [view.record.origin.x, view.record.origin.y, view.record.steps_per_unit];
+        let depth_scale = (view.record.origin, view.record.nearness, view.record.steps_per_unit);
         let has_moved = self.ordered_for.replace(depth_scale) != Some(depth_scale) || has_moved;
         let is_regrouped = std::mem::take(&mut self.is_regrouped);
         let needs_ranks = !self.ties.others.is_empty();

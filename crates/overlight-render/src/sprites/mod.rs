@@ -173,6 +173,7 @@ impl SpriteCache {
             let shown = self.listed.iter().map(|&index| &self.known[index as usize]).filter(|known| !known.is_hidden);
             self.batches.group(&self.residents, shown.map(Known::slots));
         }
+        self.residents.measure();
         self.batches.order(encoder.context, &mut self.residents, view, has_changed);
     }
 

@@ -35,10 +35,12 @@ pub struct Residents {
     pub buffers: ArtBuffers,
     pub slots: Vec<Resident>,
     pub classes: Vec<Class>,
-    /// The height of the highest texel that any of them had when it was written.
+    /// The height of the highest texel of any.
     pub tallest: f32,
-    /// The area of picture space that any of them covered, from its position.
+    /// An area of picture space that holds each of them, from its position.
     pub extent: Rect,
+    /// Whether the one that set `tallest` may have sunk, shrunk or gone.
+    has_lost_tallest: bool,
     /// The first slots of the free runs, by their length.
     free: FxHashMap<usize, Vec<u32>>,
     scratch: Vec<Encoded>,
@@ -52,6 +54,7 @@ impl Residents {
             classes: Vec::new(),
             tallest: 0.0,
             extent: Rect::default(),
+            has_lost_tallest: false,
             free: FxHashMap::default(),
             scratch: Vec::new(),
         }
@@ -70,12 +73,40 @@ impl Residents {
         if !slots.is_empty() {
             self.free.entry(slots.len()).or_default().push(slots.start);
         }
+        for slot in slots.map(|slot| slot as usize) {
+            self.change_top(self.top_of(slot), 0.0);
+            self.slots[slot].shape = Shape::default();
+        }
+    }
+
+    /// Zero for a free slot.
+    fn top_of(&self, slot: usize) -> f32 {
+        let shape = &self.slots[slot].shape;
+        if shape.pieces == 0 { 0.0 } else { shape.top(self.buffers.places[slot].position.z) }
+    }
+
+    #[inline]
+    fn change_top(&mut self, old: f32, new: f32) {
+        self.has_lost_tallest |= old >= self.tallest && new < old;
+        self.tallest = self.tallest.max(new);
+    }
+
+    /// The maps over the ground grow with `tallest`, so it must come down again.
+    pub fn measure(&mut self) {
+        if std::mem::take(&mut self.has_lost_tallest) {
+            self.tallest = (0..self.slots.len()).map(|slot| self.top_of(slot)).fold(0.0, f32::max);
+            self.extent = self.slots.iter().map(|it| it.shape.bounds).fold(Rect::default(), Rect::union);
+        }
     }
 
     #[inline]
     pub fn move_to(&mut self, slots: Range<u32>, position: Vec3) {
         for slot in slots {
-            self.buffers.places.edit(slot as usize).position = position;
+            let old = std::mem::replace(&mut self.buffers.places.edit(slot as usize).position, position);
+            if old.z != position.z {
+                let shape = self.slots[slot as usize].shape;
+                self.change_top(shape.top(old.z), self.top_of(slot as usize));
+            }
         }
     }
 
@@ -109,7 +140,7 @@ impl Residents {
             if let Some(silhouette) = sprite.silhouette {
                 record.set_silhouette(silhouette, bounds.size().y);
             }
-            self.tallest = self.tallest.max(shape.top(sprite.position.z));
+            let old_top = self.top_of(slot as usize);
             self.extent = self.extent.union(shape.bounds);
             record.params = sprite.params.into();
             let has_pattern = sprite.silhouette.is_some_and(|silhouette| silhouette.pattern != SilhouettePattern::Fill);
@@ -117,6 +148,7 @@ impl Residents {
             batches_hold &= std::mem::replace(&mut self.slots[slot as usize], resident).batches_like(&resident);
             self.buffers.styles.set(slot as usize, record);
             self.buffers.places.set(slot as usize, PlaceRecord::new(sprite.position, slot, 0));
+            self.change_top(old_top, self.top_of(slot as usize));
         }
         self.scratch = images;
         (slots, batches_hold)

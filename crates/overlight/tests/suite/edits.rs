@@ -125,6 +125,45 @@ fn a_mesh_shows_once_it_is_filled_and_after_each_change_of_it_or_of_another() {
 }
 
 #[test]
+fn the_maps_grow_for_a_sprite_that_flies_high_and_shrink_once_it_has_landed() {
+    let (mut scene, mut renderer) = (white_stage(), fresh());
+    scene.add(Eye::new(100.0).at(128.0, 128.0));
+    let image = plain(&mut scene, 8, 8, GREY);
+    let bird = scene.add(Sprite::upright(image));
+    let [_, low, _, high, _, landed] = [1.0, 2.0, 2000.0, 2001.0, 1.0, 2.0].map(|z| {
+        scene[bird].position = vec3(128.0, 128.0 + z, z);
+        renderer.picture(&scene, SIZE, SIZE).unwrap();
+        renderer.stats().gpu_bytes
+    });
+    assert!(high > low + (1 << 20) && landed < low + (1 << 12), "{low}, {high}, {landed}");
+}
+
+#[test]
+fn a_handle_that_was_stale_in_one_scene_shows_its_image_in_the_next() {
+    let (mut first, mut second, mut renderer) = (stage(), stage(), fresh());
+    let gone = plain(&mut first, 16, 16, GREY);
+    first.remove(gone);
+    first.add(Sprite::ground(gone));
+    [&first, &second].into_iter().for_each(|scene| _ = renderer.picture(scene, SIZE, SIZE).unwrap());
+    assert_eq!(plain(&mut second, 16, 16, Color::RED), gone);
+    second.add(Sprite::ground(gone).at(8.0, 8.0));
+    assert_eq!(count(&renderer.picture(&second, SIZE, SIZE).unwrap(), Color::RED), 16 * 16);
+}
+
+#[test]
+fn the_lists_of_lights_and_decals_stay_small_under_a_camera_at_any_height() {
+    let (mut scene, mut renderer) = (white_stage(), fresh());
+    let image = plain(&mut scene, 8, 8, GREY);
+    scene.add(Decal::new(image));
+    scene.add(Light::point(50.0));
+    for z in [1e4, 1e7, 1e9] {
+        scene.camera.position.z = z;
+        renderer.picture(&scene, SIZE, SIZE).unwrap();
+        assert!(renderer.stats().uploaded_bytes < 2 << 20, "{z}");
+    }
+}
+
+#[test]
 fn a_cutaway_finds_a_wall_that_has_moved_or_grown_however_far_its_foot_is() {
     let mut scene = stage();
     let [body, wall] = [(8, 16), (40, 40)].map(|(width, height)| plain(&mut scene, width, height, GREY));

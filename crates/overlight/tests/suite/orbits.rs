@@ -114,6 +114,21 @@ fn translucent_sheets_keep_their_order_as_the_camera_turns() {
 }
 
 #[test]
+fn still_translucent_cards_change_places_as_the_camera_turns() {
+    let (mut scene, colors) = (stage(), [Color::BLUE.faded(0.5), Color::RED.faded(0.5)]);
+    for (color, y) in colors.into_iter().zip([1.0, -1.0]) {
+        let image = plain(&mut scene, 20, 20, color);
+        scene.add(Sprite::upright(image).at(0.0, y));
+    }
+    let mut renderer = fresh();
+    for (yaw, [near, far]) in [(0.0, colors), (std::f32::consts::PI, [colors[1], colors[0]])] {
+        scene.camera = orbit_stage(yaw, 0.5, 4.0, false).camera;
+        let picture = renderer.picture(&scene, SIZE, SIZE).unwrap();
+        assert_close(color_at(&scene, &picture, Vec3::Z * 10.0), over(near, over(far, Color::BLACK)), 2);
+    }
+}
+
+#[test]
 fn labels_face_the_camera_and_only_those_overhead_show_through_walls() {
     let mut scene = orbit_stage(2.0, 0.6, 2.0, true);
     add_box(&mut scene, [Vec3::splat(-20.0), Vec3::splat(20.0)], Color::BLUE);
