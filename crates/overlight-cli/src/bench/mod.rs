@@ -1,6 +1,7 @@
 //! `overlight bench`. docs/performance.md describes the workloads and the method.
 
 mod canvas;
+mod churn;
 mod controls;
 mod fog;
 mod ground;
@@ -48,6 +49,7 @@ pub enum Workload {
     LivingNoise,
     Glass,
     Pick,
+    Churn,
     Village,
 }
 
@@ -83,7 +85,7 @@ impl Workload {
         match self {
             Self::Crowd | Self::CrowdTranslucent | Self::Meadow | Self::Pick => 100_000,
             Self::Glass => 50,
-            Self::CrowdLoose | Self::Silhouettes | Self::Canvas => 20_000,
+            Self::CrowdLoose | Self::Silhouettes | Self::Canvas | Self::Churn => 20_000,
             Self::World => 250_000,
             Self::Map | Self::Village => 1,
             Self::Decals => 2_000,
@@ -121,6 +123,7 @@ impl Workload {
             Self::LivingNoise => particles::living_noise(count)?,
             Self::Glass => controls::glass(count),
             Self::Pick => Game { picks: true, ..Self::Crowd.game(count, None)? },
+            Self::Churn => churn::batches(count, false),
             Self::Village => {
                 let (scene, stroll) = showcase::village::stroll()?;
                 Game::new(scene, stroll)
@@ -140,6 +143,7 @@ impl Workload {
             Self::Decals => Some(ground::decals(0, 0)),
             Self::Meadow => Some(ground::meadow(count, 0.0)),
             Self::Fluid => Some(ground::fluid(count, 0)),
+            Self::Churn => Some(churn::batches(count, true)),
             _ => None,
         })
     }
