@@ -76,9 +76,9 @@ pub struct StageOptions {
     /// Show one of the frame's inner pictures
     #[arg(long, value_name = "VIEW", value_parser = one_of(&DEBUG_VIEWS))]
     pub debug: Option<DebugView>,
-    /// How much of each effect is drawn
-    #[arg(long, default_value = "high", value_parser = one_of(&QUALITIES))]
-    pub quality: Quality,
+    /// How much of each effect is drawn [default: high]
+    #[arg(long, value_parser = one_of(&QUALITIES))]
+    pub quality: Option<Quality>,
     /// Leave out a layer or a group; may repeat
     #[arg(long, value_name = "LAYER")]
     pub hide: Vec<String>,

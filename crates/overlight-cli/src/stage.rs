@@ -66,7 +66,8 @@ impl Stage {
 
     /// Applies `--debug`, `--quality` and `--orbit`, and returns where `--hero` is in the world.
     pub fn apply(&mut self, options: &StageOptions) -> anyhow::Result<Option<Vec3>> {
-        (self.scene.debug, self.scene.quality) = (options.debug, options.quality);
+        (self.scene.debug, self.scene.quality) =
+            (options.debug.or(self.scene.debug), options.quality.unwrap_or(self.scene.quality));
         let (file, corner, camera) = (options.file.display(), self.frame().min, &mut self.scene.camera);
         if let Some(angles) = options.orbit {
             let orbit =

@@ -1,8 +1,8 @@
 //! Effect files, and the presets, which are such files too.
 
-use std::path::Path;
+use std::{error::Error, path::Path};
 
-use overlight_scene::{Effect, Scene, Shader};
+use overlight_scene::{Effect, ImageId, Scene, Shader};
 
 use crate::{LoadError, LoadInto, Place, Source, source, text::from_ron};
 
@@ -28,23 +28,34 @@ pub fn read(scene: &mut Scene, source: &dyn Source, path: &Path) -> Result<Effec
             PRESETS.iter().find(|preset| path.as_os_str().eq_ignore_ascii_case(preset.0)).ok_or_else(unknown)?.1,
         );
     }
-    let mut effect: Effect = from_ron(path, &source::read_text(source, path)?)?;
     let mut images = Vec::new();
-    let loaded = effect.swarms.iter_mut().enumerate().try_for_each(|(index, swarm)| {
-        let blame =
-            |field| move |error| LoadError::new(path, error).at(Place::Member(format!("swarms[{index}].{field}")));
+    let loaded = with_files(from_ron(path, &source::read_text(source, path)?)?, source, path, |file| {
+        let image = scene.load_image_from(source, source::resolve(path, file))?;
+        images.push(image);
+        Ok(image)
+    });
+    loaded.map_err(|(field, cause)| {
+        images.into_iter().for_each(|image| _ = scene.remove(image));
+        LoadError::new(path, cause).at(Place::Member(field))
+    })
+}
+
+/// Loads the scripts and the images that an effect in the file at `path` names. An error comes with its field.
+pub fn with_files(
+    mut effect: Effect,
+    source: &dyn Source,
+    path: &Path,
+    mut image: impl FnMut(&str) -> Result<ImageId, Box<dyn Error>>,
+) -> Result<Effect, (String, Box<dyn Error>)> {
+    for (index, swarm) in effect.swarms.iter_mut().enumerate() {
+        let field = |name: &str| format!("swarms[{index}].{name}");
         if let Some(file) = swarm.script_file.as_ref().map(|file| source::resolve(path, file)) {
-            swarm.script =
-                Some(Shader::new(&file.to_string_lossy(), &source::read_text(source, &file).map_err(blame("script"))?));
+            let text = source::read_text(source, &file).map_err(|cause| (field("script"), cause.into()))?;
+            swarm.script = Some(Shader::new(&file.to_string_lossy(), &text));
         }
         if let Some(file) = &swarm.image_file {
-            images.push(
-                *swarm
-                    .image
-                    .insert(scene.load_image_from(source, source::resolve(path, file)).map_err(blame("image"))?),
-            );
+            swarm.image = Some(image(file).map_err(|cause| (field("image"), cause))?);
         }
-        Ok(())
-    });
-    loaded.map(|()| effect).inspect_err(|_| images.into_iter().for_each(|image| _ = scene.remove(image)))
+    }
+    Ok(effect)
 }

@@ -7,7 +7,7 @@ use overlight_scene::{Color, Emitter, Model, Orbit, Rect, Scene, Sprite, Sun};
 use serde::de::IgnoredAny;
 
 use crate::{
-    Imported, LoadError, PRESETS, SceneFile, Sheet, Source, effects, gltf, ldtk, sheet::Cut, source, tiled, vox,
+    Imported, LoadError, PRESETS, SceneFile, Sheet, Source, effects, gltf, ldtk, sheet::Cut, source, text, tiled, vox,
 };
 
 /// What a file holds, as far as its name and a glance at it tell.
@@ -30,7 +30,7 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    /// A `.ron` file is an effect if it mentions `swarms` and its name does not end in `.scene.ron`.
+    /// A `.ron` file is an effect if it has `swarms` of its own and its name does not end in `.scene.ron`.
     pub fn of(source: &dyn Source, path: &Path) -> Result<Self, LoadError> {
         #[derive(Default, serde::Deserialize)]
         struct Glance {
@@ -47,12 +47,7 @@ impl FileKind {
                 _ => Self::Tiled,
             },
             "png" | "jpg" | "jpeg" | "gif" | "bmp" | "webp" | "aseprite" | "ase" => Self::Sheet,
-            "ron"
-                if source::ending(&path.with_extension("")) != "scene"
-                    && source::read_text(source, path)?.contains("swarms") =>
-            {
-                Self::Effect
-            }
+            "ron" if source::ending(&path.with_extension("")) != "scene" && has_swarms(source, path)? => Self::Effect,
             "ron" => Self::Scene,
             "vox" => Self::Vox,
             "gltf" | "glb" => Self::Gltf,
@@ -71,6 +66,16 @@ impl FileKind {
             }
         })
     }
+}
+
+fn has_swarms(source: &dyn Source, path: &Path) -> Result<bool, LoadError> {
+    #[derive(serde::Deserialize)]
+    struct Glance {
+        swarms: Option<IgnoredAny>,
+    }
+    let text = source::read_text(source, path)?;
+    // A broken effect is to be refused as an effect.
+    Ok(text.contains("swarms") && !matches!(text::from_ron(path, &text), Ok(Glance { swarms: None })))
 }
 
 /// Adds any kind of file to a scene. `only` names one level of an LDtk project.

@@ -9,8 +9,8 @@ use overlight_scene::{Color, Voxel, VoxelKind, Voxels};
 use crate::{LoadError, Source, source};
 
 /// Over all instances. A chunk of [`Voxels`] takes 40 kB, however little it holds.
-const MOST_VOXELS: usize = 1 << 28;
-const MOST_CHUNKS: usize = 1 << 14;
+pub const MOST_VOXELS: usize = 1 << 28;
+pub const MOST_CHUNKS: usize = 1 << 14;
 const MOST_NODES: usize = 1 << 20;
 
 pub struct VoxFile<'a> {

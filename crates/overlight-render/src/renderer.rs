@@ -165,7 +165,8 @@ impl Renderer {
         };
         // All find their places first, since making room for one can move the others.
         drawn().for_each(|(id, _)| _ = resources.atlas.picture(&mut resources.context, scene, id.into()));
-        for (id, image) in drawn() {
+        // A map keeps its picture of the scenery, so the live images in that must be drawn by then.
+        for (id, image) in drawn().filter(|it| it.1.map.is_none()).chain(drawn().filter(|it| it.1.map.is_some())) {
             let known = self.live_images.iter().position(|(known, ..)| *known == id);
             let (_, mut cache, mut map_cache) = known.map_or_else(
                 || (id, ViewCache::new(&mut resources.context), None),

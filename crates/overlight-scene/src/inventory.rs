@@ -3,11 +3,12 @@
 use crate::{
     BlockerId, ClipId, DecalId, DyeId, EffectId, EmitterId, EyeId, Handle, ImageId, LightId, MaterialId, MeshId,
     MirrorId, ModelId, PlumeId, Scene, ShaderId, SpriteId, VoxelsId, WaterId,
+    canvas::{DrawingId, FontId},
 };
 
 macro_rules! any_id {
     ($($kind:ident($id:ty) in $($store:ident).+),+ $(,)?) => {
-        /// A handle of anything but a font. Each converts to it.
+        /// A handle of anything. Each converts to it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[expect(missing_docs, reason = "the names say it all")]
         pub enum AnyId {
@@ -29,7 +30,7 @@ macro_rules! any_id {
         }
 
         impl Scene {
-            /// The handles of all that it holds, but for its fonts.
+            /// The handles of all that it holds.
             pub fn handles(&self) -> impl Iterator<Item = AnyId> {
                 std::iter::empty()$(.chain(self.$($store).+.iter().map(|(id, _)| id.into())))+
             }
@@ -56,4 +57,6 @@ any_id!(
     Effect(EffectId) in particles.effects,
     Emitter(EmitterId) in particles.emitters,
     Mirror(MirrorId) in particles.mirrors,
+    Drawing(DrawingId) in drawings,
+    Font(FontId) in typesetter.fonts,
 );

@@ -264,7 +264,7 @@ impl Lighting {
 }
 
 /// One of a frame's inner pictures, to show in place of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, serde::Serialize)]
 pub enum DebugView {
     /// The world's x, y and z of each normal, as red, green and blue.
     Normals,

@@ -73,15 +73,12 @@ impl Scene {
     /// A pen that draws on a live image, in its texels, over what its camera shows.
     pub fn on_image(&mut self, id: ImageId) -> Result<Pen<'_>, SceneError> {
         let image = self.images.live.get_mut(id).ok_or(SceneError::NotLive)?;
-        Ok(Pen::new(&mut image.canvas, &mut self.typesetter, Surface::Screen))
+        Ok(Pen::new(&mut image.canvas, &mut self.typesetter, Surface::Screen, self.keeping))
     }
 
     pub(crate) fn advance_live_images(&mut self, seconds: f32) {
         let mut live = std::mem::take(&mut self.images.live);
-        for image in live.values_mut() {
-            image.canvas.clear();
-            image.camera.iter_mut().for_each(|camera| camera.advance(self, seconds));
-        }
+        live.values_mut().flat_map(|image| &mut image.camera).for_each(|camera| camera.advance(self, seconds));
         self.images.live = live;
     }
 }

@@ -1,5 +1,6 @@
 /// How much of what a scene asks for is drawn. It is the player's choice, and changes nothing in the scene itself.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Quality {
     /// The world is drawn at this share of the target's width and height, from 0.1 to 1, and then stretched. Pixel art
     /// keeps a whole zoom, and the screen's canvas stays sharp.

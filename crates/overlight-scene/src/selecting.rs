@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     Carrier, Color, Framing, InFog, MirrorId, ModelId, Rect, Scene, Side, SpriteId, Stance,
-    canvas::{Paint, Surface},
+    canvas::{Outlining, Paint},
 };
 
 /// Something that a pixel can show.
@@ -136,12 +136,13 @@ impl Scene {
     /// Draws a line around a sprite or a model, with all that rides on it, until the next [`Self::advance`]. It shows
     /// through walls, but not through the fog.
     pub fn outline(&mut self, thing: impl Into<Carrier>, color: Color) {
-        self.canvas.outlines.push((thing.into(), color));
+        self.canvas.outlines.push(Outlining { thing: thing.into(), color, drawing: self.keeping });
     }
 
     /// For each colour of [`Self::outline`], those that have it. Whoever was given several has the last.
     pub fn outlines(&self) -> Vec<(Color, Vec<Carrier>)> {
-        let rooted = self.canvas.outlines.iter().filter_map(|&(thing, color)| Some((self.root_of(thing)?, color)));
+        let shown = self.canvas.outlines.iter().filter(|it| it.drawing.is_none_or(|id| self.drawings.contains_key(id)));
+        let rooted = shown.filter_map(|it| Some((self.root_of(it.thing)?, it.color)));
         let mut last: Vec<_> = rooted.collect::<FxHashMap<_, _>>().into_iter().collect();
         last.sort_by_key(|&(root, color)| (color.to_array(), root));
         last.chunk_by(|a, b| a.1 == b.1).map(|alike| (alike[0].1, alike.iter().map(|it| it.0).collect())).collect()
@@ -150,7 +151,7 @@ impl Scene {
     /// Draws a ring on the ground around the feet of a sprite or a model, until the next [`Self::advance`]. The fog
     /// hides it with them.
     pub fn ring(&mut self, thing: impl Into<Carrier>, color: Color) {
-        let Some((root, foot)) = self.root_of(thing).and_then(|root| Some((root, self.locate(root)?))) else { return };
+        let Some(root) = self.root_of(thing) else { return };
         let half_width = match root {
             Carrier::Sprite(id) => match self[id].stance {
                 Stance::Block { footprint, .. } => footprint.length() / 2.0,
@@ -165,6 +166,6 @@ impl Scene {
             }
         };
         let (radius, paint) = (1.3 * half_width, Paint::new(color.faded(0.15)).border(0.16 * half_width, color));
-        self.pen(Surface::Ground(foot.z)).with(root).circle(foot.truncate(), radius, paint);
+        self.on_ground().on(root).circle(Vec2::ZERO, radius, paint);
     }
 }

@@ -52,7 +52,8 @@ pub mod prelude {
         Orbit, Part, Pick, Play, Plume, Projection, Quality, Ray, Rect, Scene, Shader, Side, Silhouette, Sprite,
         SpriteId, Stance, Sun, Swarm, Team, Technique, Thing, Voxel, VoxelKind, Voxels, VoxelsId, Water, WaterId,
         canvas::{
-            Figure, Glass, Paint, Path, Primitive, PushButton, Selection, TextStyle, Touch, Vertex, VertexFormat,
+            DrawingId, Figure, Glass, Paint, Path, Primitive, PushButton, Selection, TextStyle, Touch, Vertex,
+            VertexFormat,
         },
         glam::{IVec2, IVec3, Quat, UVec2, Vec2, Vec3, Vec4, ivec2, ivec3, uvec2, vec2, vec3, vec4},
         level::{Grid, Layer, Level, StanceKind, Tile, TileKind, TileMap},

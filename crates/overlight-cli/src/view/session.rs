@@ -22,12 +22,6 @@ pub struct Session {
     carried: Vec<AnyId>,
 }
 
-/// Whether the scene must be built anew to go from one to the other.
-fn differ_at_root(a: &SceneFile, b: &SceneFile) -> bool {
-    (&a.level, &a.level_name, &a.hide, &a.layers, &a.images, &a.materials)
-        != (&b.level, &b.level_name, &b.hide, &b.layers, &b.images, &b.materials)
-}
-
 /// Collision layers are hidden, unless they are all that the level has.
 fn build(files: &Watcher, document: &Document) -> anyhow::Result<Stage> {
     let mut stage = Stage::build(files, &document.file, &document.path)?;
@@ -127,7 +121,7 @@ impl Session {
     /// Shows what has been changed in the document and in the hero's gear.
     pub(super) fn follow_edits(&mut self, scene: &mut Scene, is_editing: bool) {
         let file = &self.document.file;
-        let outcome = match differ_at_root(file, &self.built) {
+        let outcome = match file.differs_at_root(&self.built) {
             _ if *file == self.shown => None,
             true => Some(self.rebuild(scene)),
             false => {

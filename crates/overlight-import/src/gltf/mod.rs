@@ -19,7 +19,7 @@ use self::{coats::Wardrobe, document::Document, rig::Tree, triangles::Binding};
 use crate::{LoadError, Source};
 
 /// As many as one buffer holds on any device.
-const MOST_VERTICES: usize = 4_000_000;
+pub const MOST_VERTICES: usize = 4_000_000;
 
 struct Loader<'a> {
     document: &'a Document<'a>,

@@ -6,24 +6,35 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use glam::{vec2, vec3};
 use overlight_scene::{
-    Blend, Carrier, ClipId, Coat, Color, EffectId, ImageId, Map, Material, MaterialId, Mesh, Scene, Shader, Solid,
-    Technique,
+    Blend, Carrier, ClipId, Coat, Color, Effect, EffectId, ImageId, Material, MaterialId, Mesh, MeshId, Scene, Shader,
+    Solid, Technique, Voxels, VoxelsId, canvas::FontId, level::Tile,
 };
 
-use super::{ImageEntry, MaterialEntry, ModelEntry, Primitive, SceneFile};
-use crate::{LoadError, Sheet, Source, effects, gltf, images, sheet::Cut, source, text, vox::VoxFile};
+use super::{ImageEntry, MaterialEntry, ModelEntry, SceneFile};
+use crate::{LoadError, LoadInto, Sheet, Source, effects, gltf, source, text, vox::VoxFile};
 
 pub type Outcome<T> = Result<T, Box<dyn Error>>;
 
 #[derive(Default)]
 pub struct Assets {
-    sheets: BTreeMap<PathBuf, Sheet>,
-    images: BTreeMap<PathBuf, ImageId>,
+    /// The file's `images`, by their paths.
+    pub described: BTreeMap<PathBuf, Vec<ImageEntry>>,
+    pub sheets: BTreeMap<PathBuf, Sheet>,
+    /// Each sheet's cells, or else its frames.
+    pub numbered: BTreeMap<PathBuf, Vec<ImageId>>,
+    pub images: BTreeMap<PathBuf, ImageId>,
     solids: BTreeMap<String, Solid>,
-    effects: BTreeMap<PathBuf, EffectId>,
+    effect_files: BTreeMap<PathBuf, EffectId>,
+    fonts: BTreeMap<PathBuf, FontId>,
+    pub clips: BTreeMap<String, ClipId>,
     pub materials: BTreeMap<String, MaterialId>,
+    pub effects: BTreeMap<String, EffectId>,
+    pub meshes: BTreeMap<String, MeshId>,
+    pub voxels: BTreeMap<String, VoxelsId>,
+    pub tiles: BTreeMap<char, Tile>,
+    /// Of all the file's meshes.
+    pub vertices: usize,
     pub notes: Vec<String>,
 }
 
@@ -36,73 +47,26 @@ pub struct Resolver<'a> {
 }
 
 /// A file, and what follows a `#` after its ending.
-fn split(reference: &str) -> (&str, Option<&str>) {
+pub fn split(reference: &str) -> (&str, Option<&str>) {
     let has_ending = |(file, _): &(&str, &str)| {
         Path::new(file).extension().is_some_and(|ending| !ending.to_string_lossy().contains(' '))
     };
     reference.rsplit_once('#').filter(has_ending).map_or((reference, None), |(file, part)| (file, Some(part)))
 }
 
+pub fn find<T: Copy>(what: &str, known: &BTreeMap<String, T>, name: &str) -> Outcome<T> {
+    let advice = || text::advice(name, known.keys().map(String::as_str));
+    known.get(name).copied().ok_or_else(|| format!("it names no {what} `{name}`; {}", advice()).into())
+}
+
 impl Resolver<'_> {
-    fn sheet(&mut self, reference: &str, from: &Path) -> Outcome<&Sheet> {
-        if reference.is_empty() {
-            return Err("it needs an `image`".into());
-        }
-        let path = source::resolve(from, reference);
-        if !self.assets.sheets.contains_key(&path) {
-            let mut cut = Cut::read(self.source, &path)?;
-            self.assets.notes.append(&mut cut.notes);
-            let sheet = cut.install(self.scene, &path, &Sheet::default())?;
-            for (_, entry) in self.file.images.iter().filter(|(own, _)| source::resolve(self.path, own) == path) {
-                sheet.frames.iter().try_for_each(|&frame| self.add_maps(frame, entry))?;
-            }
-            self.assets.sheets.insert(path.clone(), sheet);
-        }
-        Ok(&self.assets.sheets[&path])
-    }
-
-    fn add_maps(&mut self, image: ImageId, entry: &ImageEntry) -> Outcome<()> {
-        entry.bumps.map_or(Ok(()), |bumps| self.scene.add_bumps(image, bumps))?;
-        entry.pivot.map_or(Ok(()), |pivot| self.scene.set_pivot(image, pivot))?;
-        let maps = [
-            entry.height_map.as_ref().map(|(file, depth)| (file, Map::Height(*depth))),
-            entry.normal_map.as_ref().map(|file| (file, Map::Normal(entry.green))),
-            entry.specular_map.as_ref().map(|file| (file, Map::Specular)),
-            entry.emissive_map.as_ref().map(|file| (file, Map::Emissive)),
-        ];
-        for (file, kind) in maps.into_iter().flatten() {
-            self.scene.set_map(image, kind, images::read(self.source, &source::resolve(self.path, file))?)?;
-        }
-        Ok(())
-    }
-
-    pub fn image(&mut self, reference: &str) -> Outcome<ImageId> {
-        self.image_from(reference, self.path)
-    }
-
-    fn image_from(&mut self, reference: &str, from: &Path) -> Outcome<ImageId> {
-        let (key, (file, part)) = (source::resolve(from, reference), split(reference));
-        if let Some(&known) = self.assets.images.get(&key) {
+    pub fn font(&mut self, reference: &str) -> Outcome<FontId> {
+        let path = source::resolve(self.path, reference);
+        if let Some(&known) = self.assets.fonts.get(&path) {
             return Ok(known);
         }
-        let sheet = self.sheet(file, from)?;
-        let numbers =
-            part.and_then(|part| part.split(',').map(|word| word.trim().parse().ok()).collect::<Option<Vec<u32>>>());
-        let first = sheet.frames[0];
-        let image = match (numbers.as_deref(), part) {
-            (Some(&[x, y, width, height]), _) => self.scene.region(first, x, y, width, height)?,
-            (_, Some(name)) => sheet.image(name)?,
-            (_, None) => first,
-        };
-        Ok(*self.assets.images.entry(key).or_insert(image))
-    }
-
-    pub fn optional_image(&mut self, reference: Option<&String>) -> Outcome<Option<ImageId>> {
-        reference.map(|reference| self.image(reference)).transpose()
-    }
-
-    pub fn clip(&mut self, image: &str, name: Option<&String>) -> Outcome<Option<ClipId>> {
-        name.map(|name| Ok(self.sheet(split(image).0, self.path)?.clip(name)?)).transpose()
+        let font = self.scene.load_font_from(self.source, &path)?;
+        Ok(*self.assets.fonts.entry(path).or_insert(font))
     }
 
     pub fn carrier(&self, name: Option<&String>) -> Outcome<Option<Carrier>> {
@@ -115,53 +79,55 @@ impl Resolver<'_> {
         } else {
             reference.into()
         };
-        if let Some(&known) = self.assets.effects.get(&path) {
+        if let Some(&known) = self.assets.effects.get(reference).or(self.assets.effect_files.get(&path)) {
             return Ok(known);
         }
         let effect = effects::read(self.scene, self.source, &path)?;
-        Ok(*self.assets.effects.entry(path).or_insert(self.scene.add(effect)))
+        Ok(*self.assets.effect_files.entry(path).or_insert(self.scene.add(effect)))
+    }
+
+    pub fn add_effect(&mut self, effect: &Effect) -> Outcome<EffectId> {
+        let effect = effects::with_files(effect.clone(), self.source, self.path, |file| self.image(file));
+        Ok(self.scene.add(effect.map_err(|(field, cause)| format!("at {field}: {cause}"))?))
     }
 
     pub fn solid(&mut self, entry: &ModelEntry) -> Outcome<Solid> {
-        let key = format!("{:?}", (&entry.file, entry.shape, &entry.image));
+        let key = format!("{:?}", (&entry.file, entry.shape, &entry.image, &entry.mesh, &entry.voxels));
         if let Some(&known) = self.assets.solids.get(&key) {
             return Ok(known);
         }
-        let solid = match (&entry.file, entry.shape) {
-            (Some(reference), None) => self.solid_of_file(reference)?,
-            (None, Some(shape)) => {
-                let mesh = match shape {
-                    Primitive::Plane(x, y) => Mesh::plane(vec2(x, y)),
-                    Primitive::Cuboid(x, y, z) => Mesh::cuboid(vec3(x, y, z)),
-                    Primitive::Sphere(radius) => Mesh::sphere(radius),
-                    Primitive::Cylinder(radius, height) => Mesh::cylinder(radius, height),
-                    Primitive::Cone(radius, top, height) => Mesh::cone(radius, top, height),
-                };
-                let coat = Coat { image: self.optional_image(entry.image.as_ref())?, ..Coat::default() };
-                self.scene.add(mesh.coat(coat)).into()
+        let solid = match (&entry.file, entry.shape, &entry.mesh, &entry.voxels) {
+            (Some(file), None, None, None) if source::ending(split(file).0.as_ref()) == "vox" => {
+                let voxels = self.voxels_of_file(file)?;
+                self.scene.add(voxels).into()
             }
-            _ => return Err("it needs either a `file` or a `shape`".into()),
+            (Some(file), None, None, None) => {
+                let (mesh, notes) = gltf::mesh(self.scene, self.source, &source::resolve(self.path, split(file).0))?;
+                self.assets.notes.extend(notes);
+                self.scene.add(mesh).into()
+            }
+            (None, Some(shape), None, None) => {
+                let coat = Coat { image: self.optional_image(entry.image.as_ref())?, ..Coat::default() };
+                self.scene.add(Mesh::from(shape).coat(coat)).into()
+            }
+            (None, None, Some(name), None) => find("mesh", &self.assets.meshes, name)?.into(),
+            (None, None, None, Some(name)) => find("voxels", &self.assets.voxels, name)?.into(),
+            _ => return Err("it needs one of `file`, `shape`, `mesh` and `voxels`".into()),
         };
         Ok(*self.assets.solids.entry(key).or_insert(solid))
     }
 
-    fn solid_of_file(&mut self, reference: &str) -> Outcome<Solid> {
+    pub fn voxels_of_file(&mut self, reference: &str) -> Outcome<Voxels> {
         let (file, part) = split(reference);
         let path = source::resolve(self.path, file);
-        if source::ending(&path) != "vox" {
-            let (mesh, notes) = gltf::mesh(self.scene, self.source, &path)?;
-            self.assets.notes.extend(notes);
-            return Ok(self.scene.add(mesh).into());
-        }
         let file = VoxFile::read(self.source, &path)?;
         self.assets.notes.extend(file.notes.iter().cloned());
-        let Some(name) = part else { return Ok(self.scene.add(file.whole()?).into()) };
+        let Some(name) = part else { return Ok(file.whole()?) };
         let mut parts: BTreeMap<_, _> = file.parts()?.into_iter().collect();
         let advice = text::advice(name, parts.keys().map(String::as_str));
-        let voxels = parts
+        Ok(parts
             .remove(name)
-            .ok_or_else(|| LoadError::new(&path, format!("it has no object named `{name}`; {advice}")))?;
-        Ok(self.scene.add(voxels).into())
+            .ok_or_else(|| LoadError::new(&path, format!("it has no object named `{name}`; {advice}")))?)
     }
 
     pub fn material(&mut self, name: Option<&String>) -> Outcome<Option<MaterialId>> {

@@ -1,12 +1,13 @@
 //! What a scene file says of each thing. docs/scene-files.md is the manual.
 
-use glam::{Quat, Vec2, Vec3, Vec4};
+use glam::{Mat2, Quat, Vec2, Vec3, Vec4};
 use overlight_scene::{
-    Blend, Blocker, Bumps, Camera, Color, CutStyle, Decal, Dye, DyeId, EffectId, Emitter, Eye, Facing, Filter, Fog,
-    Green, ImageId, InFog, Light, Material, Medium, MeshId, Mirror, Model, Orbit, Part, Plume, Projection, Rect,
-    Silhouette, Sprite, SpriteId, Stance, Team, Water, level::StanceKind, particles::Shape,
+    Blend, Blocker, Camera, Color, CutStyle, Decal, Dye, DyeId, EffectId, Emitter, Eye, Facing, Filter, Fog, ImageId,
+    InFog, Light, Material, Medium, MeshId, Mirror, Model, Orbit, Part, Plume, Projection, Rect, Silhouette, Sprite,
+    SpriteId, Stance, Team, Water, particles::Shape,
 };
-use serde::{Deserialize, Serialize};
+
+use super::Primitive;
 
 /// Defines a struct whose fields all have defaults, and which is written without those that are at theirs. The fields
 /// under `like` are those of a thing of the scene, and start as they are in the one given.
@@ -65,9 +66,9 @@ entry! {
     SpriteEntry {
         /// For `on`, and for [`Scene::named`](overlight_scene::Scene::named).
         name: Option<String>,
-        /// A file, `file#slice` or `file#x,y,width,height`.
+        /// A file or the name of a made or live image, perhaps with `#slice`, `#number` or `#x,y,width,height`.
         image: String,
-        /// One of that file's clips to play.
+        /// A clip to play: one of the scene file's, which needs no image, or else one of the image's file.
         clip: Option<String>,
         /// Which way it faces in that clip.
         facing: Facing,
@@ -88,27 +89,12 @@ entry! {
     PartEntry {
         /// As for a sprite.
         image: String,
-        /// One of that file's clips, in step with the sprite's.
+        /// As for a sprite, and in step with the sprite's.
         clip: Option<String>,
     }
     like Part = Part::new(ImageId::default()) => {
         offset: Vec2, anchor: Option<Vec2>, rotation: f32, tint: Color, behind: bool, visible: bool,
     }
-}
-
-/// A mesh that needs no file. Each stands on its origin.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-pub enum Primitive {
-    /// Its width and depth.
-    Plane(f32, f32),
-    /// Its width, depth and height.
-    Cuboid(f32, f32, f32),
-    /// Its radius.
-    Sphere(f32),
-    /// Its radius and height.
-    Cylinder(f32, f32),
-    /// Its lower radius, upper radius and height.
-    Cone(f32, f32, f32),
 }
 
 entry! {
@@ -122,10 +108,20 @@ entry! {
         shape: Option<Primitive>,
         /// An image for that shape.
         image: Option<String>,
+        /// The name of one of the file's meshes, in place of either.
+        mesh: Option<String>,
+        /// The name of some of the file's voxels, in place of any of those.
+        voxels: Option<String>,
         /// Radians about the vertical, after `rotation`.
         turned: f32,
         /// One of its animations to play.
         animation: Option<String>,
+        /// Default 1.
+        animation_speed: f32 = 1.0,
+        /// Whether that holds its last pose.
+        animation_once: bool,
+        /// How many seconds into it the model starts.
+        animation_from: f32,
         /// The names of the bones that are left out.
         hidden_bones: Vec<String>,
         /// As for a sprite.
@@ -185,12 +181,14 @@ entry! {
     DecalEntry {
         /// As for a sprite.
         image: String,
-        /// One of that file's clips. With one it is not baked.
+        /// As for a sprite. With one it is not baked.
         clip: Option<String>,
         /// World units a texel. Default 1.
         scale: Vec2 = Vec2::ONE,
         /// Radians, clockwise.
         rotation: f32,
+        /// Comes before those two, as for a shear.
+        basis: Mat2,
         /// Default true. One with a lifetime, or that lands on actors, is not.
         baked: bool = true,
     }
@@ -205,8 +203,12 @@ entry! {
     WaterEntry {
         /// Its outline, from its position.
         points: Vec<Vec2>,
+        /// More of its area.
+        triangles: Vec<[Vec2; 3]>,
         /// The names of the layers whose tiles are its bed.
         layers: Vec<String>,
+        /// The letters of the tiles that are its bed.
+        tiles: String,
     }
     like Water = Water::default() => {
         position: Vec3, color: Color, clarity: f32, depth: f32, flow: Vec2, waves: f32, reflection: f32, foam: f32,
@@ -218,6 +220,8 @@ entry! {
     DyeEntry {
         /// Where it comes from.
         plumes: Vec<PlumeEntry>,
+        /// Where it is spilt once, at the start: a middle, a radius and a density.
+        spills: Vec<(Vec3, f32, f32)>,
     }
     like Dye = Dye::mist(16.0) => { color: Color, medium: Medium, half_life: f32, base: f32 }
 }
@@ -234,7 +238,7 @@ entry! {
 entry! {
     /// An effect in its place.
     EmitterEntry {
-        /// A preset's name, or an effect's file. Default `fire`.
+        /// The name of one of the file's effects or of a preset, or an effect's file. Default `fire`.
         effect: String = "fire".into(),
         /// Radians about the vertical, after `rotation`.
         turned: f32,
@@ -267,6 +271,8 @@ entry! {
     MeadowEntry {
         /// The images to choose from.
         images: Vec<String>,
+        /// Or the models.
+        models: Vec<ModelEntry>,
         /// Its outline in the world.
         points: Vec<Vec2>,
         /// About how far apart they stand. Default 8.
@@ -298,46 +304,6 @@ entry! {
 }
 
 entry! {
-    /// The maps of an image that the scene file uses.
-    ImageEntry {
-        /// A normal map's file.
-        normal_map: Option<String>,
-        /// Which way its green points.
-        green: Green,
-        /// A file of heights, and how many texels white stands above black.
-        height_map: Option<(String, u8)>,
-        /// A specular map's file.
-        specular_map: Option<String>,
-        /// An emissive map's file.
-        emissive_map: Option<String>,
-        /// Normals that are made from its own texels.
-        bumps: Option<Bumps>,
-        /// The texel that a sprite stands on.
-        pivot: Option<Vec2>,
-    }
-}
-
-entry! {
-    /// Changes to the level's layers of one name.
-    LayerEntry {
-        /// How its art stands.
-        stance: Option<StanceKind>,
-        /// How high that lies or rises.
-        height: Option<f32>,
-        /// How far it bends.
-        sway: Option<f32>,
-        /// Whether a cutaway opens it.
-        cuttable: Option<bool>,
-        /// From 0 to 1.
-        opacity: Option<f32>,
-        /// Multiplies its art.
-        tint: Option<Color>,
-        /// As for a sprite.
-        material: Option<String>,
-    }
-}
-
-entry! {
     /// Blockers that are made from one of the level's layers.
     BlockerLayer {
         /// The layer's name.
@@ -358,6 +324,10 @@ entry! {
         drift: Option<(String, f32, Vec2)>,
         /// The areas that each team has explored at the start.
         explored: Vec<(Team, Rect)>,
+        /// And the round ones: a middle and a radius.
+        explored_around: Vec<(Team, Vec3, f32)>,
+        /// And a file of [`Scene::save_explored`](overlight_scene::Scene::save_explored).
+        explored_file: Option<String>,
     }
     like Fog = Fog::default() => {
         unexplored: Color, dimming: Color, drain: f32, softness: f32, fade_seconds: f32, wall_depth: Option<f32>,
@@ -366,7 +336,7 @@ entry! {
 }
 
 entry! {
-    /// The scene's camera.
+    /// A camera.
     CameraEntry {
         /// By default the middle of the level.
         position: Option<Vec3>,
@@ -380,9 +350,23 @@ entry! {
         lag_seconds: f32,
         /// The names of those whom it opens the scenery for.
         cutaways: Vec<String>,
+        /// More of those, with settings of their own.
+        tuned_cutaways: Vec<CutawayEntry>,
     }
     like Camera = Camera::default() => {
         zoom: f32, orbit: Option<Orbit>, pixel_perfect: bool, parallax: bool, bounds: Option<Rect>, team: Option<Team>,
         cut_style: CutStyle,
+    }
+}
+
+entry! {
+    /// An opening in the scenery.
+    CutawayEntry {
+        /// The name of whom it shows.
+        of: String,
+        /// As in [`Cutaway`](overlight_scene::Cutaway).
+        radii: Option<[f32; 2]>,
+        /// As there too.
+        lag_seconds: Option<f32>,
     }
 }

@@ -1,23 +1,39 @@
 //! Scene files: RON that refers to a level and to art, and adds lights, blockers and all the rest.
 
+mod art;
 mod assets;
+mod canvas;
 mod dressing;
 mod entries;
+mod layers;
+mod letters;
+mod limits;
+mod meshes;
 mod settings;
 mod things;
+mod voxels;
 
 use std::{collections::BTreeMap, path::Path};
 
-use overlight_scene::{Color, Filter, Lighting, Rect, Scene, Wind};
+use glam::Vec2;
+use overlight_scene::{
+    Color, DebugView, Effect, Filter, Lighting, Quality, Rect, Scene, Wind,
+    level::{Grid, Properties},
+};
 
 use self::entries::entry;
 pub use self::{
+    art::{ClipEntry, ImageEntry, MadeImage},
+    canvas::{LiveImageEntry, Mark, StrokeEntry, TextEntry, VertexEntry},
     dressing::Dressing,
     entries::{
-        BlockerEntry, BlockerLayer, CameraEntry, DecalEntry, DyeEntry, EmitterEntry, EyeEntry, FogEntry, ImageEntry,
-        LayerEntry, LightEntry, MaterialEntry, MeadowEntry, MirrorEntry, ModelEntry, PartEntry, PlumeEntry, Primitive,
-        SpriteEntry, WaterEntry,
+        BlockerEntry, BlockerLayer, CameraEntry, CutawayEntry, DecalEntry, DyeEntry, EmitterEntry, EyeEntry, FogEntry,
+        LightEntry, MaterialEntry, MeadowEntry, MirrorEntry, ModelEntry, PartEntry, PlumeEntry, SpriteEntry,
+        WaterEntry,
     },
+    layers::{LayerEntry, ObjectEntry, TileEntry},
+    meshes::{AnimationEntry, BoneEntry, CoatEntry, MeshEntry, MeshVertexEntry, PieceEntry, Primitive, TrackEntry},
+    voxels::{Fill, VoxelKindEntry, VoxelsEntry},
 };
 use crate::{Imported, LoadError, Place, Source, source, text};
 
@@ -30,13 +46,23 @@ entry! {
         level: Option<String>,
         /// Only this level of an LDtk project.
         level_name: Option<String>,
+        /// The shape and size of the level's cells. Without a level they are by default squares of 16.
+        grid: Option<Grid>,
+        /// Where parallax layers are not shifted.
+        parallax_origin: Option<Vec2>,
+        /// More properties of the level, for the game.
+        properties: Properties,
+        /// Kinds of tile, by the letters that layers are drawn in.
+        tiles: BTreeMap<char, TileEntry>,
+        /// Layers over those of the level, from the lowest up, each after its name.
+        new_layers: Vec<(String, LayerEntry)>,
         /// The layers and groups that are left out.
         hide: Vec<String>,
         /// Changes to the level's layers, by their names.
         layers: BTreeMap<String, LayerEntry>,
         /// Blockers from the level's layers.
         blocker_layers: Vec<BlockerLayer>,
-        /// What `overlight render` draws, in picture space. By default the level, or else all sprites.
+        /// What `overlight render` draws, in picture space. By default the level or its tiles, or else all sprites.
         frame: Option<Rect>,
         /// What shows where nothing is drawn.
         background: Option<Color>,
@@ -56,8 +82,24 @@ entry! {
         fog: FogEntry,
         /// The camera.
         camera: Option<CameraEntry>,
-        /// Maps for images, by their paths.
+        /// How much of all this is drawn, where that is not left to the player.
+        quality: Option<Quality>,
+        /// One of the frame's inner pictures.
+        debug: Option<DebugView>,
+        /// Files of fonts, for the letters that a text's own font lacks.
+        fonts: Vec<String>,
+        /// What goes with images, by their paths, and those that are made here, by their names.
         images: BTreeMap<String, ImageEntry>,
+        /// Live images, by their names.
+        live_images: BTreeMap<String, LiveImageEntry>,
+        /// Clips, by their names.
+        clips: BTreeMap<String, ClipEntry>,
+        /// Particle effects, by their names.
+        effects: BTreeMap<String, Effect>,
+        /// Meshes, by their names.
+        meshes: BTreeMap<String, MeshEntry>,
+        /// Voxels, by their names.
+        voxels: BTreeMap<String, VoxelsEntry>,
         /// Materials, by their names.
         materials: BTreeMap<String, MaterialEntry>,
         /// Sprites.
@@ -82,6 +124,8 @@ entry! {
         decals: Vec<DecalEntry>,
         /// Emitters.
         emitters: Vec<EmitterEntry>,
+        /// Strokes that stay, in their order.
+        canvas: Vec<StrokeEntry>,
     }
 }
 
@@ -114,7 +158,8 @@ impl SceneFile {
 
     /// Its text, with a line for each thing and without what is at its default.
     pub fn to_ron(&self) -> String {
-        let pretty = ron::ser::PrettyConfig::new().depth_limit(2).new_line("\n");
+        // Rows of letters keep their lines.
+        let pretty = ron::ser::PrettyConfig::new().escape_strings(false).depth_limit(2).new_line("\n");
         let text = text::ron_options().to_string_pretty(self, pretty);
         text.unwrap_or_else(|error| unreachable!("all of it is plain data: {error}")) + "\n"
     }

@@ -2,12 +2,13 @@
 
 use glam::{Mat2, Quat, Vec3};
 use overlight_scene::{
-    Addable, AnyId, Blocker, Decal, Eye, Light, Look, Model, Part, Plume, Rect, Sprite, Water, blocker,
+    Addable, AnyId, Blocker, Decal, Eye, Light, Look, Model, Part, Play, Plume, Rect, Sprite, Water, blocker,
 };
 
 use super::{
     assets::{Outcome, Resolver},
     entries::*,
+    letters,
 };
 
 /// What some entries have put in a scene.
@@ -31,35 +32,42 @@ pub trait Entry {
 
 impl Entry for SpriteEntry {
     fn add(&self, to: &mut Resolver<'_>, added: &mut Added) -> Outcome<()> {
-        let mut sprite = self.bare();
-        (sprite.image, sprite.material) = (to.image(&self.image)?, to.material(self.material.as_ref())?);
-        sprite.parts = self
-            .parts
-            .iter()
-            .map(|part| Ok(Part { image: to.image(&part.image)?, ..part.bare() }))
-            .collect::<Outcome<_>>()?;
+        let (mut sprite, (image, clip)) = (self.bare(), to.look(&self.image, self.clip.as_ref())?);
+        (sprite.image, sprite.material) = (image, to.material(self.material.as_ref())?);
+        let looks =
+            self.parts.iter().map(|part| to.look(&part.image, part.clip.as_ref())).collect::<Outcome<Vec<_>>>()?;
+        sprite.parts = self.parts.iter().zip(&looks).map(|(part, &(image, _))| Part { image, ..part.bare() }).collect();
         let sprite = added.add(to, sprite);
         self.name.iter().for_each(|name| to.scene.set_name(sprite, name));
-        if let Some(clip) = to.clip(&self.image, self.clip.as_ref())? {
+        if let Some(clip) = clip {
             to.scene.set_facing(sprite, self.facing);
             to.scene.play(sprite, clip);
         }
-        for (index, part) in self.parts.iter().enumerate() {
-            to.clip(&part.image, part.clip.as_ref())?.map_or(Ok(()), |clip| to.scene.play_part(sprite, index, clip))?;
+        for (index, (_, clip)) in looks.into_iter().enumerate() {
+            clip.map_or(Ok(()), |clip| to.scene.play_part(sprite, index, clip))?;
         }
         Ok(())
     }
 }
 
-impl Entry for ModelEntry {
-    fn add(&self, to: &mut Resolver<'_>, added: &mut Added) -> Outcome<()> {
+impl ModelEntry {
+    fn model(&self, to: &mut Resolver<'_>) -> Outcome<Model> {
         let (solid, material, rides) =
             (to.solid(self)?, to.material(self.material.as_ref())?, to.carrier(self.on.as_ref())?);
         let rotation = Quat::from_rotation_z(self.turned) * self.rotation.normalize();
-        let model = added.add(to, Model { solid, material, rides, rotation, ..self.bare() });
+        Ok(Model { solid, material, rides, rotation, ..self.bare() })
+    }
+}
+
+impl Entry for ModelEntry {
+    fn add(&self, to: &mut Resolver<'_>, added: &mut Added) -> Outcome<()> {
+        let model = self.model(to)?;
+        let model = added.add(to, model);
         self.name.iter().for_each(|name| to.scene.set_name(model, name));
         self.hidden_bones.iter().try_for_each(|bone| to.scene.set_bone_visible(model, bone, false))?;
-        Ok(self.animation.as_deref().map_or(Ok(()), |name| to.scene.animate(model, name))?)
+        let Some(name) = &self.animation else { return Ok(()) };
+        let (speed, repeats, from_seconds) = (self.animation_speed, !self.animation_once, self.animation_from);
+        Ok(to.scene.animate(model, Play { speed, repeats, from_seconds, ..Play::new(name) })?)
     }
 }
 
@@ -72,29 +80,48 @@ impl Entry for MirrorEntry {
     }
 }
 
-impl Entry for MeadowEntry {
-    fn add(&self, to: &mut Resolver<'_>, added: &mut Added) -> Outcome<()> {
-        let tuft = |reference: &String| Ok(Sprite::foliage(to.image(reference)?).scale(self.scale).sway(self.sway));
-        let tufts = self.images.iter().map(tuft).collect::<Outcome<Vec<_>>>()?;
-        if tufts.is_empty() || self.points.len() < 3 {
-            return Err("it needs an image and three points".into());
-        }
+impl MeadowEntry {
+    fn strew<T: Addable<Id: Into<AnyId>> + Clone>(
+        &self,
+        to: &mut Resolver<'_>,
+        kinds: &[T],
+        place: fn(T, Vec3) -> T,
+    ) -> Outcome<Vec<AnyId>> {
         let plant = |at: Vec3, roll: u32| {
             blocker::encloses(&self.points, at.truncate())
-                .then(|| tufts[roll as usize % tufts.len()].clone().at(at.x, at.y).raised(at.z))
+                .then(|| place(kinds[roll as usize % kinds.len()].clone(), at))
         };
         let planted = to.scene.scatter(Rect::around(self.points.iter().copied()), self.spacing, plant)?;
-        added.handles.extend(planted.into_iter().map(AnyId::from));
+        Ok(planted.into_iter().map(Into::into).collect())
+    }
+}
+
+impl Entry for MeadowEntry {
+    fn add(&self, to: &mut Resolver<'_>, added: &mut Added) -> Outcome<()> {
+        let tuft = |image| Sprite::foliage(image).scale(self.scale).sway(self.sway);
+        let tufts: Vec<_> = to.images(&self.images)?.into_iter().map(tuft).collect();
+        let bush = |model: Model| Model { scale: model.scale * self.scale, sway: self.sway, ..model };
+        let bushes = self.models.iter().map(|entry| entry.model(to).map(bush)).collect::<Outcome<Vec<_>>>()?;
+        added.handles.extend(match (&tufts[..], &bushes[..], self.points.len()) {
+            ([_, ..], [], 3..) => self.strew(to, &tufts, |tuft, at| tuft.at(at.x, at.y).raised(at.z))?,
+            ([], [_, ..], 3..) => self.strew(to, &bushes, |bush, at| Model { position: bush.position + at, ..bush })?,
+            _ => return Err("it needs either `images` or `models`, and three points".into()),
+        });
         Ok(())
     }
 }
 
 impl Entry for WaterEntry {
     fn add(&self, to: &mut Resolver<'_>, added: &mut Added) -> Outcome<()> {
-        let triangles = Water::polygon(self.points.iter().copied()).triangles;
+        let triangles = [&*Water::polygon(self.points.iter().copied()).triangles, &self.triangles].concat().into();
         let water = added.add(to, Water { triangles, ..self.bare() });
         for name in &self.layers {
             to.scene.level_mut().layers_named(name)?.for_each(|layer| layer.posture.water = Some(water));
+        }
+        for letter in self.tiles.chars() {
+            let index = letters::meaning(letter, &to.assets.tiles)?.and_then(|tile| tile.kind_index());
+            let kind = index.and_then(|index| to.scene.level_mut().kinds.get_mut(index));
+            kind.into_iter().for_each(|kind| kind.posture.water = Some(water));
         }
         Ok(())
     }
@@ -107,6 +134,7 @@ impl Entry for DyeEntry {
             let rides = to.carrier(plume.on.as_ref())?;
             added.add(to, Plume { dye, rides, ..plume.bare() });
         }
+        self.spills.iter().for_each(|&(middle, radius, density)| to.scene.spill(dye, middle, radius, density));
         Ok(())
     }
 }
@@ -155,9 +183,9 @@ impl Entry for EyeEntry {
 
 impl Entry for DecalEntry {
     fn add(&self, to: &mut Resolver<'_>, added: &mut Added) -> Outcome<()> {
-        let (mut decal, clip) = (self.bare(), to.clip(&self.image, self.clip.as_ref())?);
-        decal.look = clip.map_or(Look::Image(to.image(&self.image)?), Look::Clip);
-        decal.basis = Mat2::from_scale_angle(self.scale, self.rotation);
+        let (mut decal, (image, clip)) = (self.bare(), to.look(&self.image, self.clip.as_ref())?);
+        decal.look = clip.map_or(Look::Image(image), Look::Clip);
+        decal.basis = Mat2::from_scale_angle(self.scale, self.rotation) * self.basis;
         if self.baked && clip.is_none() && self.lifetime.is_infinite() && !self.on_actors {
             to.scene.bake(decal);
             added.baked.push(decal);

@@ -10,9 +10,9 @@ use super::{Loader, data, element::Element, properties, tileset::Numbering};
 use crate::{LoadError, conventions};
 
 /// In all layers together.
-const MOST_CELLS: u64 = 1 << 26;
+pub const MOST_CELLS: u64 = 1 << 26;
 /// No cell or chunk lies further than this from the origin.
-const FARTHEST_CELL: i32 = 1 << 24;
+pub const FARTHEST_CELL: i32 = 1 << 24;
 
 impl Loader<'_> {
     /// Adds the layers in a map or a group. `around` holds what the groups around them contribute.

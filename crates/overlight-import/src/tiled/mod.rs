@@ -24,6 +24,7 @@ use overlight_scene::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::element::Element;
+pub use self::layer::{FARTHEST_CELL, MOST_CELLS};
 use crate::{Imported, LoadError, Source, conventions};
 
 struct Loader<'a> {

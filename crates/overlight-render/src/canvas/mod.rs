@@ -74,8 +74,8 @@ pub struct CanvasCache {
     indices: GpuArray<u32>,
     bindings: Bindings,
     inputs: Option<Inputs>,
-    /// For each setting, whether the fog hides its strokes.
-    hidden: Vec<bool>,
+    /// For each setting, how far its strokes have gone with what they ride on, unless they are hidden.
+    shifts: Vec<Option<Vec3>>,
 }
 
 /// A stroke, with what decides when it is drawn.
@@ -100,7 +100,7 @@ impl CanvasCache {
             indices: GpuArray::new(context, "stroke indices", wgpu::BufferUsages::INDEX),
             bindings: Bindings::default(),
             inputs: None,
-            hidden: Vec::new(),
+            shifts: Vec::new(),
         }
     }
 
@@ -125,24 +125,33 @@ impl CanvasCache {
                 record.scale_factor,
             ],
         };
-        let is_hidden = |setting: &Setting| match (setting.showing, setting.surface) {
-            (ShownIf::With(thing), _) => {
-                encoder.scene.root_of(thing).is_none() || encoder.secrets.hide(encoder.scene, thing)
-            }
-            (ShownIf::InSight, Surface::Upright(point) | Surface::Overhead(point)) => encoder.secrets.hide_point(point),
-            _ => false,
+        let shift_of = |setting: &Setting| {
+            let shift = setting.shift(encoder.scene, |point| view.framing.to_screen(point) / record.scale_factor)?;
+            let is_hidden = match (setting.showing, setting.surface) {
+                (ShownIf::With(thing), _) => {
+                    encoder.scene.root_of(thing).is_none() || encoder.secrets.hide(encoder.scene, thing)
+                }
+                (ShownIf::InSight, Surface::Upright(point) | Surface::Overhead(point)) => {
+                    encoder.secrets.hide_point(point)
+                }
+                _ => false,
+            };
+            (!is_hidden).then_some(shift)
         };
-        let hidden: Vec<_> = canvas.settings().iter().map(is_hidden).collect();
-        if self.inputs.replace(inputs) == Some(inputs) && hidden == self.hidden {
+        let shifts: Vec<_> = canvas.settings().iter().map(shift_of).collect();
+        if self.inputs.replace(inputs) == Some(inputs) && shifts == self.shifts {
             return;
         }
-        self.hidden = hidden;
-        let (in_order, sorted) = queue(encoder, view, canvas, self.half, &self.hidden);
+        self.shifts = shifts;
+        let placed = || canvas.settings().iter().zip(&self.shifts).map(|(it, shift)| shift.map(|by| it.shifted(by)));
+        let (in_order, sorted) = queue(encoder, view, canvas, self.half, placed());
         let (lists, mut runs) = (&mut self.lists, CanvasRuns::default());
         lists.clear();
         let mut write = |queued: &Queued| {
             let start = lists.indices.len() as u32;
-            lists.push(encoder, glyphs, view, canvas, &canvas.strokes()[queued.stroke as usize], queued.rank);
+            let stroke = &canvas.strokes()[queued.stroke as usize];
+            let shift = self.shifts[stroke.setting as usize].unwrap_or_default();
+            lists.push(encoder, glyphs, view, canvas, stroke, (queued.rank, shift));
             Run {
                 program: queued.program,
                 mix: strokes::mix_of(queued.kind),
@@ -178,7 +187,8 @@ impl CanvasCache {
             return context.report(RenderError::TooMany { what: "strokes, or their worth of vertices,", limit });
         }
         self.runs = runs;
-        self.settings.assign(&canvas.settings().iter().map(SettingRecord::of).collect::<Vec<_>>());
+        let records = placed().map(|setting| setting.as_ref().map_or(bytemuck::Zeroable::zeroed(), SettingRecord::of));
+        self.settings.assign(&records.collect::<Vec<_>>());
         self.strokes.exchange(&mut lists.strokes);
         self.slots.exchange(&mut lists.slots);
         self.words.exchange(&mut lists.words);
@@ -209,7 +219,7 @@ fn queue(
     view: &View,
     canvas: &Canvas,
     half: Half,
-    hidden: &[bool],
+    settings: impl Iterator<Item = Option<Setting>>,
 ) -> (Vec<Queued>, Vec<Queued>) {
     /// Strokes count as later than all sprites, whose ranks seldom get this high.
     const FIRST_RANK: u32 = 8;
@@ -223,8 +233,7 @@ fn queue(
         };
         (setting.transform.is_finite() && setting.transform.matrix2.determinant() != 0.0).then_some(key)
     };
-    let keys: Vec<_> =
-        canvas.settings().iter().zip(hidden).map(|(setting, hidden)| key_of(setting).filter(|_| !hidden)).collect();
+    let keys: Vec<_> = settings.map(|setting| key_of(&setting?)).collect();
     let (mut in_order, mut sorted) = (Vec::new(), Vec::new());
     // For each depth with a solid stroke, how the latest stroke there is drawn, and its rank.
     let mut ties = FxHashMap::<u32, ((Program, Kind), u32)>::default();

@@ -4,7 +4,7 @@
 //! with four corners, and a triangle's vertex has one with one. Since the vertex format is data and not state, every
 //! kind of stroke goes through one pipeline.
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec3};
 use overlight_scene::{
     Blend, Opacity,
     canvas::{Canvas, Geometry, Primitive, Setting, Stroke, Surface},
@@ -72,14 +72,14 @@ impl Lists {
         view: &View,
         canvas: &Canvas,
         stroke: &Stroke,
-        rank: u32,
+        (rank, shift): (u32, Vec3),
     ) {
         if let Geometry::Selection { rect, look } = stroke.geometry {
-            let Setting { surface, transform, .. } = canvas.settings()[stroke.setting as usize];
+            let Setting { surface, transform, .. } = canvas.settings()[stroke.setting as usize].shifted(shift);
             let is_square = surface == Surface::Screen && (transform.x_axis.y, transform.y_axis.x) == (0.0, 0.0);
             let px_from_pen = is_square.then(|| Affine2::from_scale(Vec2::splat(view.record.scale_factor)) * transform);
             let boxes = selection::boxes_of(stroke.setting, rect, look, px_from_pen);
-            return boxes.iter().for_each(|part| self.push(encoder, glyphs, view, canvas, part, rank));
+            return boxes.iter().for_each(|part| self.push(encoder, glyphs, view, canvas, part, (rank, shift)));
         }
         let finish = encoder.materials.finish(stroke.paint.material);
         let mut record = StrokeRecord::painted(&stroke.paint, finish.color, stroke.setting);

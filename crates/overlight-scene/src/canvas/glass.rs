@@ -3,7 +3,8 @@ use glam::Vec2;
 use crate::Color;
 
 /// A wet, polished look for [`Pen::glass`](super::Pen::glass). Lengths are in the pen's units.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Glass {
     /// Its colour, and how much of the backdrop that takes the place of.
     pub tint: Color,

@@ -1,5 +1,6 @@
 //! What is drawn anew on each frame: shapes, text and the game's own vertices, in the world or on the screen.
 
+mod drawing;
 mod figure;
 mod font;
 mod glass;
@@ -17,6 +18,7 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 
 pub(crate) use self::text::Typesetter;
 pub use self::{
+    drawing::DrawingId,
     figure::Figure,
     font::{Font, FontId, GlyphImage, GlyphPainter},
     glass::Glass,
@@ -28,12 +30,13 @@ pub use self::{
     text::{Glyph, ShapedText, TextStyle},
     vertices::{Primitive, Vertex, VertexFormat},
 };
-use crate::{Carrier, Color, ImageId, MaterialId, Rect, Revision};
+use crate::{Carrier, Color, ImageId, MaterialId, Rect, Revision, Scene};
 
 /// Where a [`Pen`] draws.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
 pub enum Surface {
     /// Over the finished picture, in logical pixels from the top left, in the order of submission.
+    #[default]
     Screen,
     /// Flat in the world at this height, in the world's x and y.
     Ground(f32),
@@ -56,6 +59,41 @@ pub struct Setting {
     pub params: Vec4,
     /// When the fog of war lets its strokes show.
     pub showing: ShownIf,
+    /// Whom its origin goes with.
+    pub rides: Option<Carrier>,
+    /// What keeps its strokes.
+    pub drawing: Option<DrawingId>,
+}
+
+impl Setting {
+    /// How far its strokes are from where they were drawn, unless they are gone. `to_screen` takes a point of the world
+    /// to the screen's logical pixels.
+    pub fn shift(&self, scene: &Scene, to_screen: impl Fn(Vec3) -> Vec2) -> Option<Vec3> {
+        self.drawing.map_or(Some(&()), |id| scene.drawings.get(id))?;
+        let point = scene.carrier_position(self.rides)?;
+        Some(if self.rides.is_some() && self.surface == Surface::Screen { to_screen(point).extend(0.0) } else { point })
+    }
+
+    /// With a [`Self::shift`] worked in.
+    #[must_use]
+    pub fn shifted(self, shift: Vec3) -> Self {
+        let (surface, along) = match self.surface {
+            Surface::Screen => (Surface::Screen, shift.truncate()),
+            Surface::Ground(height) => (Surface::Ground(height + shift.z), shift.truncate()),
+            Surface::Upright(foot) => (Surface::Upright(foot + shift), Vec2::ZERO),
+            Surface::Overhead(point) => (Surface::Overhead(point + shift), Vec2::ZERO),
+        };
+        let transform = Affine2 { translation: self.transform.translation + along, ..self.transform };
+        Self { surface, transform, clip: self.clip.map(|clip| clip.moved(along)), ..self }
+    }
+}
+
+/// A line around a sprite or a model.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outlining {
+    pub thing: Carrier,
+    pub color: Color,
+    pub drawing: Option<DrawingId>,
 }
 
 /// When the fog of war lets a stroke show.
@@ -136,14 +174,14 @@ pub enum Geometry {
     },
 }
 
-/// A list of strokes. [`Scene::advance`](crate::Scene::advance) empties the scene's.
+/// A list of strokes. [`Scene::advance`] empties the scene's, but for what [`Scene::keep`] has drawn.
 #[derive(Clone, Debug, Default)]
 pub struct Canvas {
     settings: Vec<Setting>,
     strokes: Vec<Stroke>,
     words: Vec<u32>,
     indices: Vec<u32>,
-    pub(crate) outlines: Vec<(Carrier, Color)>,
+    pub(crate) outlines: Vec<Outlining>,
     has_glass: bool,
     revision: Revision,
 }
@@ -178,23 +216,11 @@ impl Canvas {
     pub fn revision(&self) -> Revision {
         self.revision
     }
-
-    pub(crate) fn clear(&mut self) {
-        if !self.settings.is_empty() {
-            self.revision = Revision::fresh();
-        }
-        self.outlines.clear();
-        self.has_glass = false;
-        self.settings.clear();
-        self.strokes.clear();
-        self.words.clear();
-        self.indices.clear();
-    }
 }
 
 impl Stroke {
     /// The image that it shows: its paint's, or else the first of a material that has no shader to use it.
-    pub fn image(&self, scene: &crate::Scene) -> Option<ImageId> {
+    pub fn image(&self, scene: &Scene) -> Option<ImageId> {
         let of_material = |id: MaterialId| scene[id].images[0].filter(|_| scene[id].technique.shader.is_none());
         self.paint.image.or_else(|| self.paint.material.and_then(of_material))
     }

@@ -18,7 +18,7 @@ pub struct Paint {
 }
 
 /// The shape of a gradient, in the pen's coordinates.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 pub enum Gradient {
     /// From one point to another.
     Linear([Vec2; 2]),

@@ -3,7 +3,7 @@ use lyon::math::point;
 
 use crate::Rect;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 enum Step {
     Move(Vec2),
     Line(Vec2),
@@ -13,7 +13,11 @@ enum Step {
 }
 
 /// Lines and curves, to fill or to stroke. A path with a point that is not finite draws nothing.
-#[derive(Clone, Debug, Default, PartialEq)]
+///
+/// In a file it is a list of `Move((x, y))`, `Line((x, y))`, `Quadratic((control, to))`, `Cubic((first, second, to))`
+/// and `Close`.
+#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(transparent)]
 #[must_use]
 pub struct Path(Vec<Step>);
 

@@ -1,8 +1,8 @@
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::{
-    Canvas, Figure, Geometry, Glass, Paint, Path, Primitive, Selection, Setting, ShownIf, Stroke, Surface, TextStyle,
-    Typesetter, Vertex,
+    Canvas, DrawingId, Figure, Geometry, Glass, Paint, Path, Primitive, Selection, Setting, ShownIf, Stroke, Surface,
+    TextStyle, Typesetter, Vertex,
 };
 use crate::{Carrier, Color, ImageId, Rect, Revision, Scene, SceneError};
 
@@ -38,7 +38,7 @@ impl Scene {
 
     /// A pen for any surface.
     pub fn pen(&mut self, surface: Surface) -> Pen<'_> {
-        Pen::new(&mut self.canvas, &mut self.typesetter, surface)
+        Pen::new(&mut self.canvas, &mut self.typesetter, surface, self.keeping)
     }
 
     /// What the pens have drawn.
@@ -48,7 +48,12 @@ impl Scene {
 }
 
 impl<'a> Pen<'a> {
-    pub(crate) fn new(canvas: &'a mut Canvas, typesetter: &'a mut Typesetter, surface: Surface) -> Self {
+    pub(crate) fn new(
+        canvas: &'a mut Canvas,
+        typesetter: &'a mut Typesetter,
+        surface: Surface,
+        drawing: Option<DrawingId>,
+    ) -> Self {
         canvas.revision = Revision::fresh();
         Self::set(
             canvas,
@@ -59,6 +64,8 @@ impl<'a> Pen<'a> {
                 clip: None,
                 params: Vec4::ZERO,
                 showing: ShownIf::InSight,
+                rides: None,
+                drawing,
             },
         )
     }
@@ -99,6 +106,14 @@ impl<'a> Pen<'a> {
     /// A pen whose strokes show, whole, just while the fog of war lets a sprite or a model show: its health, its ring.
     pub fn with(&mut self, thing: impl Into<Carrier>) -> Pen<'_> {
         Pen::set(self.canvas, self.typesetter, Setting { showing: ShownIf::With(thing.into()), ..self.setting })
+    }
+
+    /// A pen whose origin goes with a sprite or a model, to wherever that is when the frame is drawn. On the screen or a
+    /// local map it goes to where that shows. The fog hides the strokes as for [`Self::with`].
+    pub fn on(&mut self, thing: impl Into<Carrier>) -> Pen<'_> {
+        let thing = thing.into();
+        let setting = Setting { rides: Some(thing), showing: ShownIf::With(thing), ..self.setting };
+        Pen::set(self.canvas, self.typesetter, setting)
     }
 
     /// A pen whose strokes show through the fog of war: orders, pings.

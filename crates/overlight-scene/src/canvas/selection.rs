@@ -1,7 +1,8 @@
 use crate::Color;
 
 /// The look of a selected row or of a drag box, for [`Pen::selection`](super::Pen::selection).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Selection {
     /// The colour of the first row inside the borders.
     pub top: Color,
@@ -32,4 +33,10 @@ impl Selection {
         inner_border: Color { a: 140, ..Self::CLASSIC.inner_border },
         ..Self::CLASSIC
     };
+}
+
+impl Default for Selection {
+    fn default() -> Self {
+        Self::CLASSIC
+    }
 }

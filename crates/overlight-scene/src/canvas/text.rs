@@ -92,7 +92,7 @@ const FRAMES_KEPT: u32 = 300;
 
 #[derive(Default)]
 pub(crate) struct Typesetter {
-    fonts: SlotMap<FontId, Font>,
+    pub fonts: SlotMap<FontId, Font>,
     /// Made on first use, so that a scene with no text pays nothing.
     engine: Option<Box<Engine>>,
     shaped: FxHashMap<StyleKey, Texts>,

@@ -3,7 +3,7 @@ use bytemuck::Pod;
 use crate::SceneError;
 
 /// What a list of vertices makes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 pub enum Primitive {
     /// A triangle of every three.
     Triangles,

@@ -11,7 +11,8 @@ use crate::{
 };
 
 /// Makes a [`LiveImage`] a map of the scenery, unlit and with no actors, under the live fog of the scene's camera.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct LocalMap {
     /// What it shows: picture space, or under a 3D camera the ground from straight above. By default all the level
     /// and all models that are scenery, or with neither all such sprites. The scenery is drawn anew when it changes.
@@ -20,10 +21,16 @@ pub struct LocalMap {
     pub refresh_seconds: f32,
 }
 
+impl Default for LocalMap {
+    fn default() -> Self {
+        Self { area: None, refresh_seconds: 0.5 }
+    }
+}
+
 impl LiveImage {
     /// A [`LocalMap`] of everything, to draw with the canvas at any size. [`Scene::on_map`] puts markers on it.
     pub fn local_map(width: u32, height: u32) -> Self {
-        Self { map: Some(LocalMap { area: None, refresh_seconds: 0.5 }), ..Self::new(width, height) }
+        Self { map: Some(LocalMap::default()), ..Self::new(width, height) }
     }
 }
 
@@ -93,10 +100,7 @@ impl MapPen<'_> {
 
     /// A dot where a sprite or a model is, unless the fog hides that.
     pub fn marker(&mut self, thing: impl Into<Carrier>, radius: f32, color: Color) {
-        let thing = thing.into();
-        if let Some(point) = self.scene.locate(thing) {
-            self.at(point).with(thing).circle(Vec2::ZERO, radius, Paint::from(color).border(1.0, Color::BLACK));
-        }
+        self.pen().on(thing).circle(Vec2::ZERO, radius, Paint::from(color).border(1.0, Color::BLACK));
     }
 
     /// The outline of the ground that a view shows.
@@ -112,7 +116,7 @@ impl MapPen<'_> {
     }
 
     fn pen(&mut self) -> Pen<'_> {
-        let Scene { images, typesetter, .. } = self.scene;
-        Pen::new(&mut images.live[self.image].canvas, typesetter, crate::canvas::Surface::Screen)
+        let Scene { images, typesetter, keeping, .. } = self.scene;
+        Pen::new(&mut images.live[self.image].canvas, typesetter, crate::canvas::Surface::Screen, *keeping)
     }
 }

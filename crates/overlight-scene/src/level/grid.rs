@@ -3,7 +3,8 @@ use glam::{IVec2, UVec2, Vec2, Vec3, ivec2, uvec2, vec2};
 use crate::{Face, Projection, Rect};
 
 /// How a level's cells are laid out in picture space. The geometry is Tiled's.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Grid {
     /// The size of the rectangle around one cell.
     pub cell_size: UVec2,
@@ -12,13 +13,16 @@ pub struct Grid {
 }
 
 /// The shape of a [`Grid`]'s cells.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(deny_unknown_fields)]
 pub enum GridShape {
     /// Rectangles.
     Orthogonal {
         /// The order in which they are drawn.
+        #[serde(default)]
         order: RowOrder,
         /// How far each row shifts right (x) and each column down (y), in pixels. Not zero on an oblique map.
+        #[serde(default)]
         skew: Vec2,
     },
     /// Diamonds, with x running down to the right and y down to the left.
@@ -28,6 +32,7 @@ pub enum GridShape {
     /// Hexagons.
     Hexagonal {
         /// Which rows or columns are shifted.
+        #[serde(default)]
         stagger: Stagger,
         /// The length of the two straight sides, in pixels.
         side: u32,
@@ -35,7 +40,8 @@ pub enum GridShape {
 }
 
 /// The order in which rectangular cells are drawn. By default from the top left, row by row.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct RowOrder {
     /// Each row runs from right to left.
     pub leftwards: bool,
@@ -44,7 +50,8 @@ pub struct RowOrder {
 }
 
 /// Which cells are shifted by half a cell. By default the odd rows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Stagger {
     /// Columns are shifted down, rather than rows to the right.
     pub columns: bool,

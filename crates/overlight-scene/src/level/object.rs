@@ -45,7 +45,7 @@ pub struct Object {
 }
 
 /// What an [`Object`] is. Only tiles are drawn.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 pub enum Shape {
     /// A rectangle.
     Rectangle,
@@ -62,6 +62,7 @@ pub enum Shape {
     /// A note.
     Text(String),
     /// A tile.
+    #[serde(skip)]
     Tile {
         /// Which.
         tile: Tile,

@@ -6,7 +6,7 @@ use crate::Color;
 pub type Properties = BTreeMap<String, Value>;
 
 /// The value of a custom property.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 pub enum Value {
     /// Text. Old files store every type this way.
     Text(String),

@@ -47,7 +47,7 @@ impl MeshVertex {
 }
 
 /// What an image shows beyond its edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 pub enum Wrap {
     /// Itself again.
     #[default]

@@ -75,9 +75,10 @@ pub enum Property {
 }
 
 /// How a [`Track`] goes from one value to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 pub enum Interpolation {
     /// At an even pace.
+    #[default]
     Linear,
     /// All at once, when the next is due.
     Step,

@@ -6,7 +6,7 @@ use super::Scene;
 use crate::{
     Blocker, BlockerId, Clip, ClipId, Image, ImageId, Light, LightId, LiveImage, Material, MaterialId, Mesh, MeshId,
     Model, ModelId, Region, Revision, Shader, ShaderId, Sprite, SpriteId, Voxels, VoxelsId,
-    canvas::{Font, FontId},
+    canvas::{DrawingId, Font, FontId},
     fog::{Eye, EyeId},
     ground::{Decal, DecalId, Dye, DyeId, Plume, PlumeId, Water, WaterId},
     particles::{Effect, EffectId, Emitter, EmitterId, Mirror, MirrorId},
@@ -204,6 +204,12 @@ stored!(Font, FontId,
     add: |scene, font| scene.typesetter.fonts_mut().insert(font),
     remove: |scene, id| scene.typesetter.fonts_mut().remove(id).is_some()
 );
+
+impl Handle for DrawingId {
+    fn remove_from(self, scene: &mut Scene) -> bool {
+        scene.drawings.remove(self).is_some()
+    }
+}
 
 impl Addable for crate::Swarm {
     type Id = EffectId;

@@ -12,7 +12,7 @@ use crate::{
     VoxelsId,
     blocker::Blockers,
     cached::Cached,
-    canvas::{Canvas, Typesetter},
+    canvas::{Canvas, DrawingId, Typesetter},
     fog::{Explored, Eye, EyeId, Fog, Memories, SightCache, Team},
     ground::{Ground, Wind},
     images::Images,
@@ -76,6 +76,9 @@ pub struct Scene {
     /// Changes when a mesh or voxels may have.
     pub(crate) solids_revision: Revision,
     pub(crate) canvas: Canvas,
+    pub(crate) drawings: SlotMap<DrawingId, ()>,
+    /// The one that pens draw into now.
+    pub(crate) keeping: Option<DrawingId>,
     pub(crate) typesetter: Typesetter,
     pub(crate) names: BTreeMap<String, Carrier>,
     pub(crate) materials: SlotMap<MaterialId, Material>,
@@ -124,6 +127,8 @@ impl Default for Scene {
             playbacks: SecondaryMap::default(),
             events: Vec::new(),
             canvas: Canvas::default(),
+            drawings: SlotMap::default(),
+            keeping: None,
             typesetter: Typesetter::default(),
             names: BTreeMap::new(),
             materials: SlotMap::default(),
@@ -207,7 +212,7 @@ impl Scene {
         }
         self.advance_ground(seconds);
         self.time += seconds;
-        self.canvas.clear();
+        self.clear_canvases();
         self.typesetter.start_frame();
         self.advance_clips();
         self.motions.values_mut().for_each(|motion| motion.advance(seconds));

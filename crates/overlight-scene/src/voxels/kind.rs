@@ -12,7 +12,7 @@ impl Voxel {
 }
 
 /// The way that a voxel's face looks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, serde::Serialize)]
 pub enum Side {
     /// Towards +x.
     East,
@@ -95,7 +95,8 @@ impl VoxelKind {
 }
 
 /// How the shape of voxels is brought out.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Relief {
     /// How much lighter convex edges are, from 0 to 1. Default 0.22.
     pub convex: f32,

@@ -131,6 +131,11 @@ impl Voxels {
         self.state().1
     }
 
+    /// The chunks that the cells from `min` to `max` lie in.
+    pub fn chunks_between(min: IVec3, max: IVec3) -> impl Iterator<Item = IVec3> {
+        cells_between(chunk_of(min), chunk_of(max))
+    }
+
     /// Whether a chunk holds any voxel.
     pub fn has_chunk(&self, chunk: IVec3) -> bool {
         self.chunks.contains_key(&chunk)
@@ -176,7 +181,7 @@ impl Voxels {
             }
             if count > 0 {
                 // A face's outline and occlusion depend on all the cells around it.
-                for near in cells_between(chunk_of(from - 1), chunk_of(to + 1)).filter(|&near| near != at) {
+                for near in Self::chunks_between(from - 1, to + 1).filter(|&near| near != at) {
                     self.chunks.get_mut(&near).and_then(|chunk| chunk.faces.take());
                 }
                 self.state.take();

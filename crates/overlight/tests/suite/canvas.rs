@@ -338,3 +338,34 @@ fn a_split_screen_has_one_screen_canvas_over_both_halves() {
     });
     assert_same(&picture, &shoot(&scene), 0);
 }
+
+#[test]
+fn what_is_kept_stays_under_each_frames_strokes_goes_with_its_carrier_and_is_not_drawn_anew() {
+    let mut scene = stage();
+    let image = plain(&mut scene, 2, 2, Color::CLEAR);
+    let hero = scene.add(Sprite::upright(image).at(100.0, 100.0));
+    let square = |x: f32| Path::through(Rect::new(x, 0.0, 20.0, 20.0).corners()).close();
+    scene.on_screen().fill(&square(200.0), Color::YELLOW);
+    let corner = scene.keep(|scene| scene.on_screen().fill(&square(0.0), Color::RED));
+    scene.keep(|scene| scene.on_ground().on(hero).fill(&square(0.0), Color::GREEN));
+    scene.keep(|scene| scene.on_screen().on(hero).clipped(Rect::new(30.0, 0.0, 5.0, 9.0)).fill(&square(30.0), GREY));
+    scene.advance(0.1);
+    scene[hero].position += vec3(10.0, 30.0, 5.0);
+    scene.on_screen().rect(Rect::new(10.0, 0.0, 20.0, 20.0), Color::BLUE);
+    let expect = |scene: &Scene, areas: &[([u32; 4], Color)]| {
+        let color = |x, y| areas.iter().find(|area| within(x, y, area.0)).map_or(Color::BLACK, |area| area.1);
+        assert_pixels(&shoot(scene), 0, color);
+    };
+    let (riders, blue) =
+        ([([110, 125, 20, 20], Color::GREEN), ([140, 125, 5, 9], GREY)], ([10, 0, 20, 20], Color::BLUE));
+    expect(&scene, &[blue, ([0, 0, 20, 20], Color::RED), riders[0], riders[1]]);
+    assert!(scene.remove(corner));
+    expect(&scene, &[blue, riders[0], riders[1]]);
+    scene.advance(0.1);
+    expect(&scene, &riders);
+    let revision = scene.canvas().revision();
+    scene.advance(0.1);
+    assert_eq!((scene.canvas().revision(), scene.canvas().strokes().len()), (revision, 2));
+    scene.remove(hero);
+    expect(&scene, &[]);
+}

@@ -65,6 +65,7 @@ fn ldtk_projects() {
 fn scene_files() {
     let (files, text) = scene_files::sample();
     survives(&files, "a.scene.ron", text.as_bytes(), 1000);
+    survives(&files, "a.scene.ron", crate::self_made::SAMPLE.as_bytes(), 1000);
 }
 
 #[test]

@@ -33,6 +33,7 @@ mod quality;
 mod random_scenes;
 mod reloading;
 mod scene_files;
+mod self_made;
 mod shadows;
 mod sight;
 mod silhouettes;

@@ -19,7 +19,7 @@ pub fn sample() -> (Memory, &'static str) {
     (files.with("art/white.png", png(&Image::filled(8, 8, Color::WHITE))), SAMPLE)
 }
 
-fn import(text: &str) -> Result<Scene, LoadError> {
+pub fn import(text: &str) -> Result<Scene, LoadError> {
     Ok(overlight::import(&sample().0.with("a.scene.ron", text.to_owned().into_bytes()), "a.scene.ron")?.scene)
 }
 
@@ -148,7 +148,7 @@ fn a_mistake_is_named_with_its_place_and_what_was_probably_meant() {
         ),
         (r#"(level: "a.scene.ron")"#, "a scene file cannot be the level of another"),
         (r#"(level: "map.tmx", hide: ["roof"])"#, "at hide: the level has no layer named `roof`"),
-        ("(models: [()])", "at models[0]: it needs either a `file` or a `shape`"),
+        ("(models: [()])", "at models[0]: it needs one of `file`, `shape`, `mesh` and `voxels`"),
         (&format!("(lights: {}", "[".repeat(100_000)), "a.scene.ron, line 1"),
     ] {
         let message = import(text).unwrap_err().to_string();
