@@ -170,6 +170,8 @@ struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     baseline_cpu_ms: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    baseline_cpu_median_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     lesser_ms: Option<f64>,
     /// For 10,000 calls of `is_visible`, and of `is_explored`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -193,16 +195,16 @@ pub fn run(options: &BenchOptions) -> anyhow::Result<()> {
         }
         let time =
             |game: Option<Game>| game.map(|game| anyhow::Ok(timing::measure(&gpu, game, options)?.0)).transpose();
-        let (baseline_ms, baseline_cpu_ms) =
-            time(workload.baseline(count)?)?.map(|it| (it.frame_ms, it.cpu_ms)).unzip();
+        let baseline = time(workload.baseline(count)?)?;
         let lesser_ms = time(workload.lesser(count))?.map(|it| it.frame_ms);
         let query_ms = (workload == Workload::Fog).then(|| fog::query_ms(fog::eyes_in_room(count)));
         let report = Report {
             workload,
             count,
             timing,
-            baseline_ms,
-            baseline_cpu_ms,
+            baseline_ms: baseline.as_ref().map(|it| it.frame_ms),
+            baseline_cpu_ms: baseline.as_ref().map(|it| it.cpu_ms),
+            baseline_cpu_median_ms: baseline.as_ref().map(|it| it.cpu_median_ms),
             lesser_ms,
             query_ms,
             load_ms,

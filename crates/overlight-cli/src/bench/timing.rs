@@ -18,6 +18,8 @@ pub struct Timing {
     pub frame_ms: f64,
     p99_ms: f64,
     pub cpu_ms: f64,
+    /// Unlike the mean, it leaves out the odd frame in which the thread waited for a core.
+    pub cpu_median_ms: f64,
     /// The most of any timed frame.
     draws: u32,
     /// The mean of the timed frames.
@@ -41,7 +43,7 @@ pub fn measure(gpu: &Gpu, mut game: Game, options: &BenchOptions) -> anyhow::Res
     let view = texture.create_view(&Default::default());
     let opened = Instant::now();
     let mut renderer = Renderer::new(&gpu.device);
-    let (mut in_flight, mut frame_times, mut cpu_time) = (VecDeque::new(), Vec::new(), Duration::ZERO);
+    let (mut in_flight, mut frame_times, mut cpu_times) = (VecDeque::new(), Vec::new(), Vec::new());
     let (mut draws, mut uploaded_bytes, mut first_frame) = (0, 0, Duration::ZERO);
     for frame in 0..WARM_UP_FRAMES.saturating_add(frames) {
         let started = Instant::now();
@@ -62,17 +64,19 @@ pub fn measure(gpu: &Gpu, mut game: Game, options: &BenchOptions) -> anyhow::Res
             first_frame = opened.elapsed();
         } else if frame >= WARM_UP_FRAMES {
             frame_times.push(started.elapsed());
-            cpu_time += recorded;
+            cpu_times.push(recorded);
             draws = draws.max(renderer.stats().draws);
             uploaded_bytes += renderer.stats().uploaded_bytes;
         }
     }
     gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
     frame_times.sort();
+    cpu_times.sort();
     let timing = Timing {
         frame_ms: milliseconds(frame_times.iter().sum::<Duration>() / frames),
         p99_ms: milliseconds(frame_times[frame_times.len() * 99 / 100]),
-        cpu_ms: milliseconds(cpu_time / frames),
+        cpu_ms: milliseconds(cpu_times.iter().sum::<Duration>() / frames),
+        cpu_median_ms: milliseconds(cpu_times[cpu_times.len() / 2]),
         draws,
         uploaded_bytes: uploaded_bytes / u64::from(frames),
         gpu_bytes: renderer.stats().gpu_bytes,
