@@ -1,6 +1,6 @@
 //! Finds a few of the sprites in the batches, to draw them again.
 
-use glam::Vec4;
+use glam::{Vec4, Vec4Swizzles};
 use overlight_scene::{Carrier, Rect, Scene, SpriteId};
 
 use super::SpriteCache;
@@ -56,15 +56,18 @@ impl SpriteCache {
             let feet = Rect { min: area.min - extent.max, max: area.max - extent.min };
             let ground =
                 Rect::around(feet.corners().map(|corner| view.framing.projection.unproject(corner).truncate()));
-            let [min, max] = [ground.min, ground.max].map(|corner| corner.extend(0.0).extend(0.0));
-            // Two comparisons and no branch: it is over that ground, or it is raised and needs a closer look.
-            let may_reach = |place: &PlaceRecord| {
-                let position = Vec4::from_array(bytemuck::cast(*place));
-                !matches!((position.cmplt(min) | position.cmpgt(max)).bitmask() & 7, 1..=3)
+            let (middle, half) = (ground.center().extend(0.0).extend(0.0), ground.size() / 2.0);
+            // Each axis by itself needs no branch: some are in line with that ground, or raised and need a closer look.
+            let may_reach = |block: &[PlaceRecord]| {
+                let ways = block.iter().map(|place| (Vec4::from_array(bytemuck::cast(*place)) - middle).abs());
+                let (least, most) =
+                    ways.fold((Vec4::MAX, Vec4::ZERO), |(least, most), way| (least.min(way), most.max(way)));
+                least.xy().cmple(half).all() || most.z > 0.0
             };
-            let mut slots = Vec::new();
-            for (first, block) in (0..).step_by(16).zip(places.chunks(16)) {
-                if block.iter().fold(false, |any, place| any | may_reach(place)) {
+            let (mut slots, (blocks, rest)) = (Vec::new(), places.as_chunks::<8>());
+            let blocks = blocks.iter().map(|block| (&block[..], may_reach(block))).chain([(rest, true)]);
+            for (first, (block, may_reach)) in (0..).step_by(8).zip(blocks) {
+                if may_reach {
                     for (slot, place) in
                         (first..).zip(block).filter(|(_, place)| feet.contains(view.project(place.position)))
                     {
