@@ -111,27 +111,25 @@ impl Lamp {
             }
         }
         let reach = self.bounds();
-        for (blocker, edge) in
-            blockers.into_iter().flat_map(|index| index.edges_in(reach)).filter(|(blocker, _)| stops(blocker))
-        {
-            let (from, to) = (edge.from - center, edge.to - center);
-            if edge.distance(center) >= self.radius {
-                continue;
-            }
-            // How far the light is from the edge's line, on the side from which light leaves by it.
-            let inset = from.perp_dot(to) / from.distance(to);
-            if let Some(rule) = rule(blocker, self, inset > 0.0).filter(|_| inset.abs() > ON_EDGE) {
-                add(if inset > 0.0 { [from, to] } else { [to, from] }, rule);
-            }
-            // Part of a wide light is behind an edge that points at it. Without that shadow, corners would leak.
-            if inset.abs() < softness && from.dot(to - from) * to.dot(to - from) > 0.0 {
-                let faces = [([from, to], inset), ([to, from], -inset)];
-                let count = if blocker.closed { usize::from(blocker.base <= 0.0) } else { 2 };
-                for &(ends, _) in faces[..count].iter().filter(|(_, inset)| *inset <= ON_EDGE) {
-                    rule(blocker, self, true).into_iter().for_each(|rule| add(ends, rule));
+        let edges = blockers.into_iter().flat_map(|index| index.edges_in(reach));
+        edges.filter(|(blocker, edge)| edge.distance(center) < self.radius && stops(blocker)).for_each(
+            |(blocker, edge)| {
+                let (from, to) = (edge.from - center, edge.to - center);
+                // How far the light is from the edge's line, on the side from which light leaves by it.
+                let inset = from.perp_dot(to) / from.distance(to);
+                if let Some(rule) = rule(blocker, self, inset > 0.0).filter(|_| inset.abs() > ON_EDGE) {
+                    add(if inset > 0.0 { [from, to] } else { [to, from] }, rule);
                 }
-            }
-        }
+                // Part of a wide light is behind an edge that points at it. Without that shadow, corners would leak.
+                if inset.abs() < softness && from.dot(to - from) * to.dot(to - from) > 0.0 {
+                    let faces = [([from, to], inset), ([to, from], -inset)];
+                    let count = if blocker.closed { usize::from(blocker.base <= 0.0) } else { 2 };
+                    for &(ends, _) in faces[..count].iter().filter(|(_, inset)| *inset <= ON_EDGE) {
+                        rule(blocker, self, true).into_iter().for_each(|rule| add(ends, rule));
+                    }
+                }
+            },
+        );
         true
     }
 }

@@ -40,6 +40,7 @@ const MOST_CASTERS_IN_CELL: u32 = u32::MAX >> LIGHT_BITS;
 /// A cell's side on screen. Tracing shadows costs the CPU far more for each cell than listing a light does.
 const CELL_PX: f32 = 16.0;
 const SHADOWED_CELL_PX: f32 = 32.0;
+
 /// A light's shadows as they were last worked out.
 #[derive(Default)]
 struct Shadows {

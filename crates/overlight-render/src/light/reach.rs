@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use glam::{IVec2, Vec2, Vec3A, ivec2};
-use overlight_scene::rounding::{ceil, floor};
+use glam::{IVec2, Vec2, Vec4, ivec2, vec4};
+use overlight_scene::rounding::floor;
 
 use super::casters::{Caster, Lamp, Weight};
 
@@ -74,9 +74,10 @@ struct Wedge {
     bounds: [HalfPlane; 3],
     /// Along the rays through its ends, facing inwards. A cell whose middle is in one is wholly on that side.
     sides: [HalfPlane; 2],
-    /// The same for the far side of its line, if it is opaque.
-    behind: Option<HalfPlane>,
+    /// The same for the far side of its line. It holds nothing unless the caster is opaque.
+    behind: HalfPlane,
     spreads: [f32; 2],
+    distances: [f32; 2],
 }
 
 impl Wedge {
@@ -104,9 +105,25 @@ impl Wedge {
         Self {
             bounds: [first, second, near].map(|plane| plane.grown(half)),
             sides: inwards.map(|normal| HalfPlane { normal, offset: 0.0 }.grown(-half)),
-            behind: (caster.weight == Weight::Opaque).then(|| behind.grown(-half)),
+            behind: match caster.weight {
+                Weight::Opaque => behind.grown(-half),
+                _ => HalfPlane { offset: f32::INFINITY, ..behind },
+            },
             spreads,
+            distances: caster.distances,
         }
+    }
+
+    #[inline]
+    fn screens(&self, middle: Vec2) -> bool {
+        self.behind.depth(middle) > 0.0
+    }
+
+    /// Whether the penumbra of one end misses a cell, no part of which is beyond `farthest`.
+    #[inline]
+    fn clears(&self, end: usize, middle: Vec2, farthest: f32) -> bool {
+        let depth = self.sides[end].depth(middle);
+        (depth > 0.0) & (depth > self.spreads[end] * (farthest - self.distances[end]))
     }
 }
 
@@ -122,73 +139,92 @@ pub struct Reach {
 #[derive(Default)]
 pub struct Tracer {
     wedges: Vec<Wedge>,
-    /// For each cell, the latest of its links, each of which is a caster and the link before it.
-    heads: Vec<u32>,
-    links: Vec<(u32, u32)>,
+    /// A bit for each wedge, in the cell of a row where it starts and in the one after its end.
+    flips: Vec<u64>,
 }
 
-const NO_LINK: u32 = u32::MAX;
+/// The nearest whole numbers, for small ones from 0 on. The sum has no bits left for a fraction.
+#[inline]
+fn rounded(numbers: Vec4) -> [usize; 4] {
+    (numbers + 8_388_608.0).to_array().map(|sum| (sum.to_bits() & 0xf_ffff) as usize)
+}
 
 impl Tracer {
     pub fn trace(&mut self, lamp: &Lamp, cells: &Cells, casters: &[Caster], reach: &mut Reach) {
         // The margin holds the antialiased edge, and the step by which standing art looks past its own face.
         let half = cells.side * (0.5 + 1.0 / 16.0);
         let first_middle = (cells.min.as_vec2() + 0.5) * cells.side - lamp.position.truncate();
-        let (size, rows) = (cells.size(), cells.rows_of(lamp).collect::<Vec<_>>());
-        let lit: Vec<_> =
-            rows.iter().map(|(_, lit)| [lit.start, lit.end - 1].map(|end| (end - cells.min.x) as f32)).collect();
         self.wedges.clear();
         self.wedges.extend(casters.iter().map(|caster| Wedge::of(caster, half)));
-        self.heads.clear();
-        self.heads.resize(size.element_product() as usize, NO_LINK);
-        self.links.clear();
-
-        for (index, wedge) in (0..).zip(&self.wedges) {
-            // Where each bound crosses the first row, and how that moves from row to row, in columns.
-            let across = Vec3A::from(wedge.bounds.map(|plane| plane.normal.x * cells.side));
-            let across = Vec3A::select(across.abs().cmplt(Vec3A::splat(1e-6)), Vec3A::splat(1e-6), across);
-            let start = -Vec3A::from(wedge.bounds.map(|plane| plane.depth(first_middle))) / across;
-            let step = -Vec3A::from(wedge.bounds.map(|plane| plane.normal.y * cells.side)) / across;
-            let is_left_bound = across.cmpgt(Vec3A::ZERO);
-            for (row, &[left, right]) in lit.iter().enumerate() {
-                let crossings = start + step * row as f32;
-                let first = Vec3A::select(is_left_bound, crossings, Vec3A::NEG_INFINITY).max_element().max(left);
-                let last = Vec3A::select(is_left_bound, Vec3A::INFINITY, crossings).min_element().min(right);
-                if first > last {
-                    continue;
-                }
-                for column in ceil(first)..floor(last) + 1 {
-                    let head = &mut self.heads[row * size.x as usize + column as usize];
-                    self.links.push((index, std::mem::replace(head, self.links.len() as u32)));
-                }
-            }
-        }
+        let (width, words) = (cells.size().x as usize + 1, casters.len().div_ceil(64));
+        self.mark_rows(cells, first_middle, words);
 
         reach.cells.clear();
         reach.casters.clear();
-        for cell in rows.into_iter().flat_map(|(row, columns)| columns.map(move |column| ivec2(column, row))) {
-            let (start, local) = (reach.casters.len(), cell - cells.min);
-            let mut link = self.heads[(local.y * size.x + local.x) as usize];
-            while let Some(&(caster, before)) = self.links.get(link as usize) {
-                reach.casters.push(caster);
-                link = before;
+        let mut inside = vec![0; words];
+        for (y, (row, lit)) in cells.rows_of(lamp).enumerate() {
+            inside.fill(0);
+            for (x, column) in (cells.min.x..lit.end).enumerate() {
+                let flips = &self.flips[(y * width + x) * words..][..words];
+                inside.iter_mut().zip(flips).for_each(|(bits, flips)| *bits ^= flips);
+                if column < lit.start {
+                    continue;
+                }
+                let (start, middle) = (reach.casters.len(), first_middle + Vec2::new(x as f32, y as f32) * cells.side);
+                let (farthest, mut may_start, mut may_end) = (middle.length() + 1.5 * half, false, false);
+                for (first, mut bits) in (0..).step_by(64).zip(inside.iter().copied()) {
+                    while bits != 0 {
+                        let index = first + bits.trailing_zeros();
+                        let wedge = &self.wedges[index as usize];
+                        may_start |= wedge.screens(middle) & wedge.clears(0, middle, farthest);
+                        may_end |= wedge.screens(middle) & wedge.clears(1, middle, farthest);
+                        reach.casters.push(index);
+                        bits &= bits - 1;
+                    }
+                }
+                if may_start & may_end && self.is_dark(casters, &reach.casters[start..], middle, farthest) {
+                    reach.casters.truncate(start);
+                } else {
+                    reach.cells.push((ivec2(column, row), (reach.casters.len() - start) as u32));
+                }
             }
-            if self.is_dark(casters, &reach.casters[start..], first_middle + local.as_vec2() * cells.side, half) {
-                reach.casters.truncate(start);
-            } else {
-                reach.cells.push((cell, (reach.casters.len() - start) as u32));
+        }
+    }
+
+    /// Fills [`Self::flips`], four rows at a time and with no branch on where a wedge lies.
+    fn mark_rows(&mut self, cells: &Cells, first_middle: Vec2, words: usize) {
+        let (columns, rows) = (cells.size().x as usize, (cells.size().y as usize).next_multiple_of(4));
+        self.flips.clear();
+        self.flips.resize(rows * (columns + 1) * words, 0);
+        for (index, wedge) in self.wedges.iter().enumerate() {
+            // For each bound, where it crosses the first row as a left and as a right one, and how that moves on.
+            let lines = wedge.bounds.map(|plane| {
+                let across = Some(plane.normal.x * cells.side).filter(|across| across.abs() >= 1e-6).unwrap_or(1e-6);
+                let start = -plane.depth(first_middle) / across;
+                let [left, right] = if across > 0.0 { [start, f32::INFINITY] } else { [f32::NEG_INFINITY, start] };
+                (left, right, -plane.normal.y * cells.side / across)
+            });
+            for first_row in (0..rows).step_by(4) {
+                let (row, end) = (vec4(0.0, 1.0, 2.0, 3.0) + first_row as f32, Vec4::splat(columns as f32));
+                let (left, right) = lines.iter().fold((Vec4::ZERO, end), |(left, right), line| {
+                    (left.max(line.0 + line.2 * row), right.min(line.1 + line.2 * row))
+                });
+                let from = (left + 0.499).min(end);
+                let to = (right + 0.501).min(end).max(from);
+                for (row, ends) in (first_row..).zip(rounded(from).into_iter().zip(rounded(to))) {
+                    for column in [ends.0, ends.1] {
+                        self.flips[(row * (columns + 1) + column.min(columns)) * words + index / 64] ^=
+                            1 << (index % 64);
+                    }
+                }
             }
         }
     }
 
     /// Whether a chain of opaque casters, joined end to end, keeps all light from a cell.
-    fn is_dark(&self, casters: &[Caster], listed: &[u32], middle: Vec2, half: f32) -> bool {
-        let screens = |&index: &u32| self.wedges[index as usize].behind.is_some_and(|plane| plane.depth(middle) > 0.0);
-        let farthest = middle.length() + 1.5 * half;
-        let clears = |index: u32, end: usize| {
-            let (wedge, beyond) = (&self.wedges[index as usize], farthest - casters[index as usize].distances[end]);
-            wedge.sides[end].depth(middle) > wedge.spreads[end] * beyond.max(0.0)
-        };
+    fn is_dark(&self, casters: &[Caster], listed: &[u32], middle: Vec2, farthest: f32) -> bool {
+        let screens = |&index: &u32| self.wedges[index as usize].screens(middle);
+        let clears = |index: u32, end: usize| self.wedges[index as usize].clears(end, middle, farthest);
         for mut last in listed.iter().copied().filter(|first| clears(*first, 0) && screens(first)) {
             for _ in listed {
                 if clears(last, 1) {

@@ -18,6 +18,7 @@ pub struct Edge {
 
 impl Edge {
     /// How far a point is from it.
+    #[inline]
     pub fn distance(self, point: Vec2) -> f32 {
         let along = self.to - self.from;
         point.distance(
