@@ -27,7 +27,8 @@ pub fn run(file: &Path, level: Option<&str>) -> anyhow::Result<()> {
         write!(out, ", {shape}, cells of {}x{} px", cell.x, cell.y)?;
     }
     writeln!(out)?;
-    if FileKind::of(&FileSystem, file)? == FileKind::Sheet {
+    let kind = FileKind::of(&FileSystem, file)?;
+    if kind == FileKind::Sheet {
         write!(out, "{}", sheet(file)?)?;
     }
     for own in level.objects().filter(|object| object.is("level")) {
@@ -48,6 +49,19 @@ pub fn run(file: &Path, level: Option<&str>) -> anyhow::Result<()> {
         for ((stance, is_guessed), count) in stances(&scene, index) {
             writeln!(out, "  {count} {stance}{}", if is_guessed { " (guessed)" } else { "" })?;
         }
+    }
+    if scene.camera.orbit.is_none() && !scene.models().is_empty() {
+        writeln!(out, "{}", solids(&scene))?;
+    }
+    let counts = [
+        (scene.sprites().len(), "sprites"),
+        (scene.decals().count() + scene.baked().0.len(), "decals"),
+        (scene.waters().len(), "bodies of water"),
+        (scene.live_images().count(), "live images"),
+        (scene.canvas().strokes().len(), "strokes"),
+    ];
+    for (count, things) in counts.into_iter().filter(|&(count, _)| count > 0 && kind != FileKind::Sheet) {
+        writeln!(out, "{count} {things}")?;
     }
     if scene.lights().len() + scene.blockers().len() > 0 {
         writeln!(out, "{} lights, {} blockers", scene.lights().len(), scene.blockers().len())?;

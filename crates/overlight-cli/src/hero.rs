@@ -48,7 +48,7 @@ impl Hero {
 
     /// He is drawn for 16 px tiles, and doubled among large ones.
     fn scale_in(scene: &Scene) -> f32 {
-        if !scene.models().is_empty() {
+        if solids::is_level_of_models(scene) {
             solids::hero_height(scene) / HEIGHT_IN_TEXELS
         } else if scene.level().grid.cell_size.max_element() >= 32 {
             2.0
@@ -80,7 +80,7 @@ impl Hero {
         let passes_walls = frame.held(Key::ControlLeft) || frame.held(Key::ControlRight);
         let to = if passes_walls {
             from + step
-        } else if !scene.models().is_empty() {
+        } else if solids::is_level_of_models(scene) {
             scene.walk_on_models(from, step, self.height())
         } else {
             scene.walk(from, step, Self::radius_in(scene))

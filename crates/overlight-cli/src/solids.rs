@@ -2,6 +2,11 @@
 
 use overlight::{Solid, prelude::*};
 
+/// Models that only dress a level of tiles do not make it one.
+pub fn is_level_of_models(scene: &Scene) -> bool {
+    !scene.models().is_empty() && scene.level().layers.is_empty() && scene.camera.orbit.is_some()
+}
+
 /// As tall as the people who are usually made for such a file.
 pub fn hero_height(scene: &Scene) -> f32 {
     let width = scene.bounds_of_models().size().truncate().max_element().max(0.0);

@@ -10,6 +10,7 @@ mod later;
 mod ldtk;
 mod load_into;
 mod loaded;
+mod normal_maps;
 mod open;
 pub mod scene_file;
 mod sheet;

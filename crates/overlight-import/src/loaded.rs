@@ -154,7 +154,7 @@ impl Loaded {
         trial.camera.following =
             trial.camera.following.filter(|follow| trial.locate(follow.subject).is_some()).or(new.following);
         for cutaway in new.cutaways {
-            trial.camera.cut_away(cutaway.subject);
+            *trial.camera.cut_away(cutaway.subject) = cutaway;
         }
         (*scene, *self) = (trial, again);
         Ok(())

@@ -120,7 +120,7 @@ impl Gestures {
     fn snapped(&self, scene: &Scene, at: Vec3) -> Vec3 {
         let grid = scene.level().grid;
         let cell = match grid.projection() {
-            _ if !scene.models().is_empty() => Vec2::splat(scene.sound_metre()),
+            _ if crate::solids::is_level_of_models(scene) => Vec2::splat(scene.sound_metre()),
             Projection::Isometric { .. } => Vec2::splat(grid.cell_size.y as f32),
             _ => grid.cell_size.as_vec2(),
         };

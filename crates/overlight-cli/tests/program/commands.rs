@@ -72,6 +72,11 @@ fn render_crops_hides_and_stands_the_hero() {
     });
     assert!(half_hidden.get(34, 49) == Color::MAGENTA && half_hidden.get(34, 50) == Color::BLUE);
     assert_eq!(render(&map, &["--hero", "32,50", "--silhouette", "#ff00ff"]), half_hidden);
+
+    // A model in a level of tiles does not make him the size of a model's people.
+    let dressed = folder.path().join("map.scene.ron");
+    std::fs::write(&dressed, r#"(level: "map.tmx", models: [(shape: Sphere(4), position: (99, 0, 0))])"#).unwrap();
+    assert_eq!(render(&dressed, &["--hero", "32,50", "--hide", "walls"]), in_the_open);
 }
 
 fn a_torch_lights_the_level_up_to_its_blockers() {

@@ -47,6 +47,7 @@ impl Loader<'_> {
         } else if let Some(image) =
             entity.tile.filter(|_| !is_unseen).map(|rect| self.region(rect)).transpose()?.flatten()
         {
+            entity.tile.map_or(Ok(()), |rect| self.normal_map(rect, &object.properties))?;
             let (image, size) = self.fitted(image, def, uvec2(entity.width, entity.height), entity.pivot)?;
             let tile = self.scene.level_mut().add_tile(image);
             (object.shape, object.position, object.size) = (Shape::Tile { tile, anchor: entity.pivot }, at, size);

@@ -182,6 +182,7 @@ impl<'a> Loader<'a> {
                 (!tags.is_empty()).then(|| ("tags".into(), Value::List(tags.into_iter().map(Value::Text).collect()))),
             );
         }
+        self.normal_map(rect, &kind.properties)?;
         Ok(Some(kind))
     }
 

@@ -110,9 +110,9 @@ impl Dressing {
         Ok(dressing)
     }
 
-    /// Takes back and adds again only the lists that have changed. It leaves alone the frame, the camera and what
-    /// [`SceneFile::differs_at_root`] compares. After an error the scene lacks the rest of what the file says, until an
-    /// update succeeds.
+    /// Takes back and adds again only the lists that have changed. It leaves alone the frame, the camera, `quality`,
+    /// `debug` and what [`SceneFile::differs_at_root`] compares. After an error the scene lacks the rest of what the file
+    /// says, until an update succeeds.
     pub fn update(&mut self, scene: &mut Scene, file: &SceneFile, source: &dyn Source) -> Result<(), LoadError> {
         if self.applied.as_ref() == Some(file) { Ok(()) } else { self.apply(scene, (file, source), false) }
     }

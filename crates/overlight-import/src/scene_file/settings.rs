@@ -29,7 +29,6 @@ impl Inherited {
             (file.background.unwrap_or(self.background), file.filter.unwrap_or(self.filter));
         (scene.metre, scene.wind) = (file.metre.unwrap_or(self.metre), file.wind.unwrap_or(self.wind));
         scene.actors_cover_actors = file.actors_cover_actors;
-        (scene.quality, scene.debug) = (file.quality.unwrap_or(scene.quality), file.debug.or(scene.debug));
         file.hour.into_iter().for_each(|hour| self.lighting.set_hour(hour));
         let own = file.lighting;
         scene.lighting =
@@ -67,6 +66,7 @@ impl Resolver<'_> {
     /// Settles what is to be drawn, and looks at it unless the file says otherwise.
     pub fn aim(&mut self) -> Outcome<()> {
         let (scene, file) = (&mut *self.scene, self.file);
+        (scene.quality, scene.debug) = (file.quality.unwrap_or(scene.quality), file.debug.or(scene.debug));
         let of_sprites = || {
             scene
                 .sprites()

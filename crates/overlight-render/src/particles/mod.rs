@@ -2,6 +2,7 @@
 //! it what one large one does.
 
 mod births;
+mod cuts;
 mod passes;
 mod pool;
 mod routes;
@@ -22,12 +23,8 @@ use overlight_scene::{
 };
 use rustc_hash::FxHashMap;
 
-pub use self::{
-    passes::{Layouts, ParticleDraw, ParticleDraws, Quantity},
-    routes::Form,
-    sheets::{Portrait, mirror_images, pixels_around},
-};
 use self::{
+    cuts::{Other, Spans},
     pool::{BLOCK, BlockRecord},
     routes::{Motion, Route},
     sort::Sorter,
@@ -35,13 +32,17 @@ use self::{
     trails::TrailPicture,
     walls::WallMap,
 };
+pub use self::{
+    passes::{Layouts, ParticleDraw, ParticleDraws, Quantity},
+    routes::Form,
+    sheets::{Portrait, mirror_images, pixels_around},
+};
 #[cfg(test)]
 pub use self::{sheets::SheetRecord, streams::StreamRecord, styles::SwarmRecord};
 use crate::{
     art::{Encoder, Mix},
     gpu::{Bindings, Context, GpuArray, Scratch},
     rehearsal::Take,
-    sprites::nearness_of,
     view::View,
 };
 
@@ -97,12 +98,6 @@ fn list_of(context: &mut Context, old: Option<BlockList>, streams: &Streams, mem
     list
 }
 
-fn nearnesses_of(view: &View, reach: Bounds) -> [f32; 2] {
-    let area = reach.footprint().moved(-view.record.origin);
-    let (middle, half) = (view.record.nearness.dot(area.center()), view.record.nearness.abs().dot(area.size() / 2.0));
-    [middle - half, middle + half]
-}
-
 impl ParticleCache {
     pub fn new(context: &mut Context) -> Self {
         Self {
@@ -120,13 +115,13 @@ impl ParticleCache {
         }
     }
 
-    /// `shows` says whether the view has the world, and the screen. `others` are the keys of its blended things.
+    /// `shows` says whether the view has the world, and the screen. `others` are its blended things.
     pub fn sync(
         &mut self,
         art: &mut Encoder<'_>,
         (view, shows): (&View, [bool; 2]),
         portraits: &[Portrait],
-        others: impl Iterator<Item = u32>,
+        others: impl Iterator<Item = Other>,
     ) {
         let (scene, mut settings) = (art.scene, SettingsRecord::zeroed());
         let running = self.streams.follow(art, view, shows);
@@ -159,7 +154,7 @@ impl ParticleCache {
         });
 
         self.list_sheets(art, view, &running, portraits);
-        let sheet_keys: Vec<_> = self.sheets.iter().filter(|sheet| !sheet.1).map(|sheet| sheet.0).collect();
+        let sheet_keys: Vec<_> = self.sheets.iter().filter(|sheet| !sheet.1).map(|sheet| (sheet.0, None)).collect();
         settings.keying = self.list_routes(art, view, &running, others.chain(sheet_keys));
         self.settings.assign(&[settings]);
     }
@@ -200,7 +195,7 @@ impl ParticleCache {
         &mut Encoder { ref mut context, scene, take, .. }: &mut Encoder<'_>,
         view: &View,
         running: &[Running<'_>],
-        others: impl Iterator<Item = u32>,
+        others: impl Iterator<Item = Other>,
     ) -> Vec2 {
         const BLENDED: Route = Route::Quads(false, Mix::Over);
         let mut by_route = BTreeMap::<_, Vec<_>>::new();
@@ -219,37 +214,8 @@ impl ParticleCache {
         }
 
         let blended = by_route.get(&BLENDED).map_or(&[][..], |members| members);
-        let mut spans: Vec<_> = blended
-            .iter()
-            .filter(|it| it.swarm.plane != Plane::Overhead)
-            .map(|it| nearnesses_of(view, it.reach))
-            .collect();
-        spans.sort_by(|a, b| a[0].total_cmp(&b[0]));
-        spans.dedup_by(|next, span| {
-            next[0] <= span[1] && {
-                span[1] = span[1].max(next[1]);
-                true
-            }
-        });
-        let whole = spans.first().zip(spans.last()).map_or([0.0; 2], |(first, last)| [first[0], last[1]]);
-        let is_among = |nearness: f32| {
-            spans.get(spans.partition_point(|span| span[1] < nearness)).is_some_and(|span| span[0] <= nearness)
-        };
-        // Of the things between two spans, the first will do.
-        let mut gaps = vec![None; spans.len() + 1];
-        let mut cuts: Vec<_> = others
-            .filter(|_| !spans.is_empty())
-            .filter(|&key| {
-                nearness_of(view, key).is_some_and(|nearness| {
-                    let gap = &mut gaps[spans.partition_point(|span| span[1] < nearness)];
-                    is_among(nearness) || {
-                        *gap = Some(gap.unwrap_or(key).min(key));
-                        false
-                    }
-                })
-            })
-            .collect();
-        cuts.extend(gaps.into_iter().skip(1).flatten());
+        let spans = Spans::of(view, blended.iter().filter(|it| it.swarm.plane != Plane::Overhead).map(|it| it.reach));
+        let cuts = spans.cuts(view, others);
         let has_overhead = blended.iter().any(|it| it.swarm.plane == Plane::Overhead);
         let is_sorted = match take {
             Take::Real => {
@@ -257,7 +223,7 @@ impl ParticleCache {
             }
             _ => take == Take::Busy && !blended.is_empty(),
         };
-        let keying = sort::keying(whole);
+        let keying = sort::keying(spans.whole());
         self.sorter = is_sorted.then(|| {
             let mut sorter = self.sorter.take().map_or_else(|| Sorter::new(context), |old| old.0);
             let slabs = sorter.plan(view, blocks_in(blended) as u32 * BLOCK, (keying, has_overhead), &cuts);

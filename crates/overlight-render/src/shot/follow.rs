@@ -127,12 +127,8 @@ impl ViewCache {
         self.particles =
             keeps_particles.then(|| self.particles.take().unwrap_or_else(|| ParticleCache::new(art.context)));
         if let Some(particles) = &mut self.particles {
-            let others = self
-                .sprites
-                .batches
-                .keys()
-                .chain(strokes.iter().map(|it| it.0))
-                .chain(models.picture.blended.iter().map(|it| it.0));
+            let others = strokes.iter().map(|it| it.0).chain(models.picture.blended.iter().map(|it| it.0));
+            let others = self.sprites.blended(scene, &view).chain(others.map(|key| (key, None)));
             let has_screen = shot.screen.is_some_and(|canvas| std::ptr::eq(canvas, scene.canvas()));
             particles.sync(&mut art, (&view, [shows_world, has_screen]), portraits, others);
         }

@@ -60,9 +60,9 @@ impl Batches {
         self.stops.get(self.stops.partition_point(|stop| stop.0 <= key)).map_or(u32::MAX, |stop| stop.1)
     }
 
-    /// Those of the blended sprites, if they meet strokes.
-    pub fn keys(&self) -> impl Iterator<Item = u32> {
-        self.stops.iter().map(|stop| stop.0)
+    /// The key and the slot of each blended image, if they meet strokes.
+    pub fn keyed(&self) -> &[(u32, u32)] {
+        &self.keyed[..self.stops.len()]
     }
 
     /// Says whether that is a change, after which the sprites must be grouped again.

@@ -191,6 +191,15 @@ impl SpriteCache {
         bounds.filter(|bounds| bounds.overlaps(view.visible)).fold(Rect::NOTHING, Rect::union)
     }
 
+    /// The key of each blended image that meets strokes, and under a 2D camera its part of picture space.
+    pub fn blended(&self, scene: &Scene, view: &View) -> impl Iterator<Item = (u32, Option<Rect>)> {
+        // What sways or wades is drawn a little off its bounds.
+        let (Residents { slots, buffers, .. }, slack) = (&self.residents, 2.0 * scene.sound_metre());
+        let area =
+            move |slot: usize| slots[slot].shape.bounds.moved(view.project(buffers.places[slot].position)).grown(slack);
+        self.batches.keyed().iter().map(move |&(key, slot)| (key, (!view.orbits()).then(|| area(slot as usize))))
+    }
+
     /// Writes the records that a change of looks, of a picture or of a material has outdated. Says if there were any.
     fn rewrite(&mut self, encoder: &mut Encoder<'_>, view: &View, looks: Looks) -> bool {
         let (has_new_looks, styles) = (self.looks.replace(looks) != Some(looks), &self.residents.buffers.styles);

@@ -298,3 +298,25 @@ fn the_starter_project_gives_each_class_its_defaults() {
     assert_eq!((blockers, scene.emitters().len(), notes), (vec![(true, f32::INFINITY)], 1, vec![]));
     assert!(scene.water_at(vec3(180.0, 200.0, 0.0)).is_some());
 }
+
+#[test]
+fn an_entity_or_a_tile_names_a_normal_map_of_its_own_size_or_of_its_sheets() {
+    let leaning = |width, height| png(&Image::filled(width, height, Color::rgb(218, 128, 218)));
+    let files = files().with("own.png", leaning(32, 16)).with("whole.png", leaning(64, 32));
+    let has_relief = |project: &Value| {
+        let scene = import(files.clone(), project)?.scene;
+        let image = scene.image_of(scene.level().kinds[0].look, 0.0);
+        Ok::<_, LoadError>(scene.image_or_checkerboard(image).relief().is_some())
+    };
+    let with_entity = |file: Value, width: u32| {
+        let mut statue = entity("Statue", [0, 0], &[("normal_map", "FilePath", file)]);
+        statue["__tile"] = json!({ "tilesetUid": 1, "x": 0, "y": 0, "w": width, "h": 16 });
+        has_relief(&project(json!([level("One", json!([entities(json!([statue]))]))])))
+    };
+    assert_eq!((with_entity(json!("own.png"), 32), with_entity(Value::Null, 32)), (Ok(true), Ok(false)));
+    assert!(with_entity(json!("own.png"), 8).unwrap_err().to_string().contains("neither its image nor its sheet"));
+    let mut with_tile =
+        project(json!([level("One", json!([tiles(json!([{ "px": [0, 0], "src": [0, 0], "t": 0 }]))]))]));
+    with_tile["defs"]["tilesets"][0]["customData"] = json!([{ "tileId": 0, "data": r#"{"normal_map": "whole.png"}"# }]);
+    assert_eq!(has_relief(&with_tile), Ok(true));
+}

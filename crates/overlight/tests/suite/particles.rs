@@ -140,6 +140,26 @@ fn particles_sort_among_themselves_and_with_hard_and_soft_scenery() {
 }
 
 #[test]
+fn soft_sprites_that_no_particle_meets_cost_no_draws_and_one_that_some_do_keeps_its_place() {
+    let (mut scene, [red, green]) = (field(), [Color::RED, Color::GREEN].map(|color| color.faded(0.5)));
+    let pane = plain(&mut scene, 8, 60, green);
+    for (y, z) in [(-20.0, 0.0), (20.0, 40.0)] {
+        emit(&mut scene, Swarm { offset: [0.0, y, z], ..square(8.0, red) }, 20.0, 128.0);
+    }
+    scene.add(Sprite::upright(pane).at(20.0, 128.0));
+    let draws = |scene: &Scene| {
+        with_shared(|shared| {
+            let picture = shared.picture(scene, SIZE, SIZE).unwrap();
+            assert_close(picture.get(20, 108), over(red, over(green, over(red, Color::BLACK))), 2);
+            shared.stats().draws
+        })
+    };
+    let alone = draws(&scene);
+    (0..40).for_each(|step| _ = scene.add(Sprite::upright(pane).at(220.0, 108.0 + step as f32)));
+    assert!(draws(&scene) <= alone + 1, "{} and {alone}", draws(&scene));
+}
+
+#[test]
 fn particles_bounce_on_the_ground_and_at_walls_or_end_there() {
     let mut studio = Studio::open();
     let mut scene = field();
