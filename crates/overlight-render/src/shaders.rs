@@ -46,6 +46,7 @@ pub const CANVAS: Source = source!("canvas/canvas.wgsl");
 pub const MODEL: Source = source!("model/model.wgsl");
 pub const CLEAR_DEPTH: Source = source!("light/clear_depth.wgsl");
 pub const SUN_BLOCKERS: Source = source!("light/sun_blockers.wgsl");
+pub const REFINE: Source = source!("light/refine.wgsl");
 pub const BOUNCE: Source = source!("light/bounce.wgsl");
 pub const SIGHT: Source = source!("fog/sight.wgsl");
 pub const FOG_FADE: Source = source!("fog/fade.wgsl");
@@ -128,6 +129,9 @@ thread_local! {
     pub static COMPILED: std::cell::RefCell<Vec<naga::Module>> = Default::default();
 }
 
+/// Those that shade the world. Each of their loops must count up to a constant or to a whole number.
+const SURFACES: [Source; 6] = [ART, CANVAS, MODEL, WATER, PARTICLES, FOG_FADE];
+
 impl Shaders {
     pub fn new() -> Self {
         let mut composer = Composer::default();
@@ -208,7 +212,14 @@ impl Shaders {
         #[cfg(test)]
         COMPILED.with_borrow_mut(|all| all.push(module.clone()));
         let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
-        context.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(entry.path), source })
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(entry.path), source };
+        // A counter in each loop would be much of what a light or a decal costs a pixel.
+        let force_loop_bounding = technique.is_some() || !SURFACES.contains(&entry);
+        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding, ..wgpu::ShaderRuntimeChecks::checked() };
+        #[expect(unsafe_code, reason = "with no user's code in them, every loop of `SURFACES` ends")]
+        unsafe {
+            context.device.create_shader_module_trusted(descriptor, checks)
+        }
     }
 
     pub fn compose(

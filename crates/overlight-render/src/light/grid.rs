@@ -37,9 +37,10 @@ pub struct LightRecord {
 /// An entry of a cell's list is a light's index and how many casters follow.
 const LIGHT_BITS: u32 = 20;
 const MOST_CASTERS_IN_CELL: u32 = u32::MAX >> LIGHT_BITS;
-/// A cell's side on screen. Tracing shadows costs the CPU far more for each cell than listing a light does.
+/// A cell's side on screen. Tracing shadows costs the CPU far more for each cell than listing a light does, so the
+/// GPU refines those cells.
 const CELL_PX: f32 = 16.0;
-const SHADOWED_CELL_PX: f32 = 32.0;
+const SHADOWED_CELL_PX: f32 = 64.0;
 
 /// A light's shadows as they were last worked out.
 #[derive(Default)]
@@ -83,14 +84,14 @@ impl LightGrid {
         }
     }
 
-    /// `ground` is the part of the world under all that is drawn.
+    /// `ground` is the part of the world under all that is drawn. Says whether the lists are new.
     pub fn sync(
         &mut self,
         art: &mut Encoder<'_>,
         view: &View,
         (ground, blockers): (Rect, &Blockers<'_>),
         maps: Option<&mut LampMaps>,
-    ) {
+    ) -> bool {
         let &mut Encoder { ref mut context, ref mut atlas, scene, secrets, .. } = art;
         let has_blockers = scene.blockers().len() > 0 && scene.quality.shadows;
         let lamp_of = |(id, light): (LightId, &Light)| {
@@ -134,9 +135,11 @@ impl LightGrid {
         let has_moved = std::mem::replace(&mut self.cells, cells) != cells || listed != self.listed;
         self.listed = listed;
         let has_traced = (has_moved || !blockers.changed.is_empty()) && self.trace(context, blockers);
-        if has_moved || has_traced || self.lists.is_empty() {
+        let is_due = has_moved || has_traced || self.lists.is_empty();
+        if is_due {
             self.bin(context);
         }
+        is_due
     }
 
     /// Says whether any light's shadows may have changed.
@@ -192,7 +195,7 @@ impl LightGrid {
         );
         let lists = &mut self.scratch;
         lists.clear();
-        if words > GpuArray::<u32>::most(context) || caster_count > limit {
+        if words + count > GpuArray::<u32>::most(context) || caster_count > limit {
             context.report(RenderError::TooMany { what: "edges of shadows", limit });
             lists.resize(count + 1, 0);
             return self.lists.exchange(lists);

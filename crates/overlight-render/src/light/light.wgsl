@@ -32,6 +32,8 @@ struct Lighting {
     // Half the width of a level's cell, in picture space.
     half_cell: f32,
     lamp_face: f32,
+    // How many times `refine.wgsl` halves the cells.
+    grid_split: u32,
 }
 
 struct PointLight {
@@ -133,7 +135,10 @@ fn point_lights(receiver: Receiver) -> Sum {
     if any(cell < vec2f()) || any(cell >= vec2f(lighting.grid_size)) {
         return sum;
     }
-    let list = u32(cell.y) * lighting.grid_size.x + u32(cell.x);
+    var list = u32(cell.y) * lighting.grid_size.x + u32(cell.x);
+#ifdef SHADOWS
+    list *= 2u;
+#endif
     let end = lists[list + 1u];
     let pull = receiver.facing * receiver.pull;
     let pixel = 1.0 / view.zoom;

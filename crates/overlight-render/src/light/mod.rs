@@ -8,25 +8,31 @@ mod grid;
 mod ground_map;
 mod lamp_maps;
 mod reach;
+mod refine;
 mod sun;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
 use overlight_scene::{Rect, Scene, blocker::Watch};
 
-use self::grid::{Blockers, LightGrid};
 pub use self::{
     bounce::{BOUNCE_FORMAT, BounceMaps, layout as bounce_layout},
     features::LightFeatures,
     ground_map::GroundMap,
     lamp_maps::{LampMaps, MappedLamp},
+    refine::layout as refine_layout,
     sun::{SUN_MAP_FORMAT, SunMap, layout as sun_blockers_layout},
 };
 #[cfg(test)]
 pub use self::{casters::CasterRecord, grid::LightRecord};
+use self::{
+    grid::{Blockers, LightGrid},
+    refine::Refiner,
+};
 use crate::{
     art::Encoder,
     gpu::{self, Attachment, Binding, Bindings, Context, GpuArray, Slot},
+    pipelines::Recorder,
     view::{View, ViewRecord},
 };
 
@@ -53,7 +59,7 @@ pub struct LightingRecord {
     pub glow: f32,
     pub half_cell: f32,
     pub lamp_face: f32,
-    pub padding: u32,
+    pub grid_split: u32,
 }
 
 /// Group 0: the view, its light, its cutaways, its fog and its ground.
@@ -122,6 +128,8 @@ pub struct LightPasses {
 pub struct LightCache {
     record: GpuArray<LightingRecord>,
     grid: LightGrid,
+    /// Only with shadows.
+    refiner: Option<Refiner>,
     watch: Watch,
     pub sun: Option<SunMap>,
     pub bounce: Option<BounceMaps>,
@@ -138,6 +146,7 @@ impl LightCache {
         Self {
             record: GpuArray::new(context, "lighting", wgpu::BufferUsages::UNIFORM),
             grid: LightGrid::new(context),
+            refiner: None,
             watch: Watch::default(),
             sun: None,
             bounce: None,
@@ -179,6 +188,7 @@ impl LightCache {
         let sun_map = sun.filter(|_| features.sun_shadows).map(|sun| sun::map_for(art.context, &sun, view, seen));
         self.maps = [sun_map, bounce_map];
         self.lamps = features.lamp_maps.then(|| self.lamps.take().unwrap_or_default());
+        self.refiner = features.shadows.then(|| self.refiner.take().unwrap_or_default());
         self.sun.take_if(|_| sun_map.is_none());
         self.bounce.take_if(|_| bounce_map.is_none());
         if !features.lit {
@@ -189,12 +199,17 @@ impl LightCache {
         let changed = self.watch.look(scene, |blocker| !art.secrets.hide_rider(scene, blocker.rides));
         let blockers = Blockers { indices: self.watch.indices(scene), changed };
         let ground = view.ground.unwrap_or_else(|| view.ground_under(view.picture_under(seen, tallest)));
-        self.grid.sync(art, view, (ground, &blockers), self.lamps.as_mut());
+        let has_changed = self.grid.sync(art, view, (ground, &blockers), self.lamps.as_mut());
         let context = &mut *art.context;
         record.lamp_face = self.lamps.as_ref().map_or(0.0, |maps| maps.face_side() as f32);
         let cells = self.grid.cells;
         record.grid_corner = cells.min.as_vec2() * cells.side - view.record.origin;
         (record.grid_size, record.cells_per_unit) = (cells.size().as_uvec2(), cells.side.recip());
+        if let Some(refiner) = &mut self.refiner {
+            refiner.plan(&self.grid, has_changed, view.framing.zoom);
+            (record.grid_size, record.grid_split) = (refiner.size(&self.grid), refiner.split);
+            record.cells_per_unit *= (1 << refiner.split) as f32;
+        }
         if let Some(sun) = sun {
             let along = Vec2::from_angle(sun.direction);
             let card_width = view.picture_from_ground.inverse().x_axis.length();
@@ -225,6 +240,12 @@ impl LightCache {
         self.record.assign(&[record]);
     }
 
+    /// After [`Self::upload`], and before anything is lit.
+    pub fn refine(&mut self, recorder: &mut Recorder<'_>, view: &View) {
+        let uniforms = [self.views[2].0.buffer(), self.record.buffer()];
+        self.refiner.iter_mut().for_each(|refiner| refiner.run(recorder, &self.grid, uniforms, view.framing.zoom));
+    }
+
     /// The ground that the sun's map holds, and a shadow's run for a unit of height.
     pub fn sun_area(&self, scene: &Scene, view: &View) -> Option<(Rect, Vec2)> {
         Some((view.ground_under(self.maps[0]?.area()), sun::slant(&scene.lighting.sun?)))
@@ -247,6 +268,7 @@ impl LightCache {
         grid.lights.upload(context, encoder);
         grid.lists.upload(context, encoder);
         grid.casters.upload(context, encoder);
+        let lists = self.refiner.as_mut().map_or_else(|| grid.lists.buffer().clone(), |it| it.lists(context));
         let no_sun = self.stand_in.view(context, "no sun map", UVec2::ONE, SUN_MAP_FORMAT, 1);
         let no_bounce = context.blank_texture();
         let sun = self.maps[0]
@@ -274,9 +296,8 @@ impl LightCache {
             let (buffer, bindings) = &mut views[index];
             buffer.assign(&[view]);
             buffer.upload(context, encoder);
-            let buffers =
-                [buffer.buffer(), record.buffer(), grid.lights.buffer(), grid.lists.buffer(), grid.casters.buffer()]
-                    .map(Binding::from);
+            let buffers = [buffer.buffer(), record.buffer(), grid.lights.buffer(), &lists, grid.casters.buffer()]
+                .map(Binding::from);
             let [compares, smooths] =
                 [&context.comparison_sampler, &context.smooth_sampler].map(|sampler| Binding::Sampler(sampler.clone()));
             bindings.group(

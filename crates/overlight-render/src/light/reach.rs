@@ -74,7 +74,7 @@ struct Wedge {
     bounds: [HalfPlane; 3],
     /// Along the rays through its ends, facing inwards. A cell whose middle is in one is wholly on that side.
     sides: [HalfPlane; 2],
-    /// The same for the far side of its line. It holds nothing unless the caster is opaque.
+    /// The same for the far side of its line. It holds nothing unless the caster is opaque and faces the light.
     behind: HalfPlane,
     spreads: [f32; 2],
     distances: [f32; 2],
@@ -106,7 +106,7 @@ impl Wedge {
             bounds: [first, second, near].map(|plane| plane.grown(half)),
             sides: inwards.map(|normal| HalfPlane { normal, offset: 0.0 }.grown(-half)),
             behind: match caster.weight {
-                Weight::Opaque => behind.grown(-half),
+                Weight::Opaque if from.perp_dot(to) > 0.0 => behind.grown(-half),
                 _ => HalfPlane { offset: f32::INFINITY, ..behind },
             },
             spreads,

@@ -16,6 +16,11 @@ struct Caster {
 const HAS_HEIGHTS: u32 = 0x80000000u;
 const SUBTRACTS: u32 = 0x40000000u;
 
+// Half the width of each end's, times that end's distance.
+fn penumbra_of(distances: vec2f, distance: f32, blurs: vec2f) -> vec2f {
+    return min(blurs.xx, 0.5 * distances) * max(distance - distances, vec2f()) + blurs.y * distances;
+}
+
 // What a caster takes from the light that goes to `at`, which is `distance` from the light along the ground. `rise`
 // is the light's height, the receiver's, and how much that climbs for a unit on screen. `blurs` is the light's radius
 // and half of a pixel.
@@ -29,8 +34,7 @@ fn shade_of(entry: u32, at: vec2f, distance: f32, rise: vec3f, blurs: vec2f) -> 
     let blur = blurs.y;
 
     let inside = vec2f(perp_dot(ends.xy, at), perp_dot(at, ends.zw));
-    let width = min(vec2f(softness), 0.5 * distances) * max(distance - distances, vec2f()) + blur * distances;
-    let sides = smoothstep(vec2f(-1.0), vec2f(1.0), inside / width);
+    let sides = smoothstep(vec2f(-1.0), vec2f(1.0), inside / penumbra_of(distances, distance, blurs));
     // Where the ray crosses the caster, or passes its nearer end, as a share of the way.
     let crossing = mix(ends.xy, ends.zw, saturate(inside.x / max(inside.x + inside.y, 1e-12)));
     let along = dot(crossing, at) / (distance * distance);
@@ -46,4 +50,28 @@ fn shade_of(entry: u32, at: vec2f, distance: f32, rise: vec3f, blurs: vec2f) -> 
     }
 #endif
     return shade;
+}
+
+// What is sure of `shade_of` over a whole square.
+struct Reach {
+    // If not, it is 0.
+    shades: bool,
+    // The caster's line lies between it and the light.
+    screens: bool,
+    // It is on the inner side of each end's penumbra.
+    clears: vec2<bool>,
+}
+
+fn reach_of(ends: vec4f, middle: vec2f, half: f32, blurs: vec2f) -> Reach {
+    let distances = sqrt(ends.xz * ends.xz + ends.yw * ends.yw);
+    let farthest = length(abs(middle) + half);
+    let inside = vec2f(perp_dot(ends.xy, middle), perp_dot(middle, ends.zw));
+    let slack = half * (abs(ends.xz) + abs(ends.yw));
+    let width = penumbra_of(distances, farthest, blurs) + slack;
+    let along = ends.zw - ends.xy;
+    let behind = perp_dot(middle - ends.xy, along);
+    let margin = (half + blurs.y) * (abs(along.x) + abs(along.y));
+    // Beside the wedge, a penumbra starts at its end's distance, on whichever side of the line that is.
+    let is_before = behind < -margin && all((inside > slack) | (vec2f(farthest + 2.0 * blurs.y) < distances));
+    return Reach(all(inside > -width) && !is_before, behind > margin && perp_dot(ends.xy, ends.zw) > 0.0, inside > width);
 }

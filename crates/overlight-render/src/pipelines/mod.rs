@@ -26,6 +26,7 @@ pub struct Layouts {
     /// Without and with multisampling.
     marks: [wgpu::BindGroupLayout; 2],
     pub sun_blockers: wgpu::BindGroupLayout,
+    pub refine: wgpu::BindGroupLayout,
     pub bounce: wgpu::BindGroupLayout,
     pub fog: [wgpu::BindGroupLayout; 2],
     pub stamps: wgpu::BindGroupLayout,
@@ -50,6 +51,7 @@ impl Layouts {
             models: model::layout(device),
             marks: [1, 4].map(|samples| silhouette::layout(device, samples)),
             sun_blockers: light::sun_blockers_layout(device),
+            refine: light::refine_layout(device),
             bounce: light::bounce_layout(device),
             fog: fog::layouts(device),
             stamps: ground::stamps_layout(device),

@@ -193,6 +193,7 @@ impl ViewCache {
             pixels,
             cut_pixels,
         };
+        self.light.refine(&mut frame.recorder(), view);
         self.ground.iter_mut().for_each(|ground| frame.ground(ground, &light_passes, contents));
         let groups = [frame.groups.view.clone(), frame.groups.atlas.clone()];
         self.particles.iter_mut().for_each(|cache| cache.update(&mut frame.recorder(), groups.each_ref()));

@@ -58,7 +58,7 @@ fn records_match_their_shaders() {
     assert_layout!(module, "Caster", CasterRecord: ends, heights);
     assert_layout!(module, "Lighting", LightingRecord: ambient, bands, to_sun, sun_softness, sun_color, snaps_to_texels,
         sun_slant, sun_side, sun_placing, bounce_placing, grid_corner, grid_size, cells_per_unit, bounce_strength,
-        bounce_cell, sun_texel, glow, half_cell, lamp_face);
+        bounce_cell, sun_texel, glow, half_cell, lamp_face, grid_split);
 
     let module = &Shaders::new().compose(shaders::MODEL, None, &["CUT", "NEEDS_PLANE", "FOG"]).unwrap();
     assert_layout!(module, "Instance", InstanceRecord: rows, params, mark, tint, flags, material, first_joint, first_coat,

@@ -407,3 +407,24 @@ fn a_traced_blocker_has_the_outline_of_its_image() {
         _ => None,
     });
 }
+
+#[test]
+fn a_wide_light_in_line_with_a_boxs_side_darkens_nothing_that_it_clearly_reaches() {
+    let (mut rng, solid) = (Rng::with_seed(3), Rect::new(116.0, 116.0, 24.0, 24.0));
+    for round in 0..64 {
+        let from_middle =
+            vec2(12.1 + 24.0 * rng.f32().powi(2), 8.0 + 8.0 * rng.f32()) * [Vec2::ONE, vec2(1.0, -1.0)][round / 4 % 2];
+        let at = solid.center() + Vec2::from_angle(TAU / 4.0 * round as f32).rotate(from_middle);
+        let (mut scene, light) = (dark_stage(), Light::point(150.0).at(at.x, at.y).softness(4.0));
+        scene.add(Blocker::rect(solid));
+        scene.add(light);
+        assert_pixels(&shoot(&scene), 2, |x, y| {
+            // A penumbra widens by at most half of the way that it goes.
+            let is_near = |step: u8| {
+                let point = at.lerp(middle_of(x, y), f32::from(step) / 32.0);
+                point.distance(point.clamp(solid.min, solid.max)) < 1.5 + 0.5 * point.distance(at).min(12.0)
+            };
+            (!(0..=32).any(is_near)).then(|| floor_under([&light], x, y))
+        });
+    }
+}
