@@ -139,6 +139,11 @@ impl QuadIndices {
         Self(GpuArray::new(context, "quad indices", wgpu::BufferUsages::INDEX))
     }
 
+    #[inline]
+    pub fn of(quad: usize) -> [u32; 6] {
+        [0, 1, 2, 2, 1, 3].map(|corner| quad as u32 * 4 + corner)
+    }
+
     /// The most quads that one list can have.
     pub fn most(context: &Context) -> usize {
         GpuArray::<[u32; 6]>::most(context)
@@ -147,7 +152,7 @@ impl QuadIndices {
     pub fn buffer(&mut self, context: &mut Context, encoder: &mut wgpu::CommandEncoder, quads: usize) -> wgpu::Buffer {
         if quads > self.0.len() {
             for quad in self.0.len()..(quads + quads / 4).min(Self::most(context)) {
-                self.0.push([0, 1, 2, 2, 1, 3].map(|corner| quad as u32 * 4 + corner));
+                self.0.push(Self::of(quad));
             }
             self.0.upload(context, encoder);
         }

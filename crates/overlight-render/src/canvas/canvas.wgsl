@@ -103,7 +103,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
         // One more pixel all round holds the soft edge.
         let across = vec2f(-axis.y, axis.x);
         let pixel = vec2f(length(axis * mat2x2f(pen_from_px.xy, pen_from_px.zw)), length(across * mat2x2f(pen_from_px.xy, pen_from_px.zw)));
-        let lift = select(0.0, glass::lift_of(item.border), kind == stroke::KIND_GLASS);
+        let lift = select(0.0, glass::lift_of(item.border, half), kind == stroke::KIND_GLASS);
         in_box = corner * (half + pixel + lift * glass::SHADOW_REACH) + vec2f(0.0, lift * glass::SHADOW_DROP);
         at = (item.shape.xy + item.shape.zw) / 2.0 + axis * in_box.x + across * in_box.y;
         uv = 0.5 + in_box / (2.0 * half);

@@ -23,14 +23,14 @@ struct Pane {
 
 // As in `Region`.
 const MOULD_MARGIN: f32 = 16.0;
-// Of a pane with a full bevel.
+// Of a large pane with a full bevel.
 const SHADOW_REACH: f32 = 15.0;
 const SHADOW_DROP: f32 = 6.0;
 const TO_LIGHT: vec2f = vec2f(-0.45, -0.893);
 
-// How high a pane seems to float, from 0 to 1.
-fn lift_of(bevel: f32) -> f32 {
-    return min(bevel / 14.0, 1.0);
+// How high a pane seems to float, from 0 to 1. A button lies lower than a panel, and keeps its shadow off the next.
+fn lift_of(bevel: f32, half: vec2f) -> f32 {
+    return min(min(bevel / 14.0, sqrt(min(half.x, half.y) / 96.0)), 1.0);
 }
 
 // How far a point is inside the outline, and the way out, which shortens towards a ridge.
@@ -89,7 +89,7 @@ fn glazed(pane: Pane, at: vec2f, pixel: vec2f, px_from_pen: mat2x2f) -> vec4f {
     let depth = shape.x;
     let coverage = saturate(depth / px + 0.5);
 
-    let lift = lift_of(pane.bevel) * (1.0 - 0.6 * press);
+    let lift = lift_of(pane.bevel, pane.half) * (1.0 - 0.6 * press);
     let shadow = amounts.w * smoothstep(-SHADOW_REACH * lift - px, 6.0 * lift + px, field(pane, at - vec2f(0.0, SHADOW_DROP * lift)).x);
     let under = vec4f(0.0, 0.0, 0.0, shadow);
     if coverage == 0.0 {

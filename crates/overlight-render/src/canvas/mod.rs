@@ -148,14 +148,14 @@ impl CanvasCache {
         let (lists, mut runs) = (&mut self.lists, CanvasRuns::default());
         lists.clear();
         let mut write = |queued: &Queued| {
-            let start = lists.indices.len() as u32;
+            let start = lists.index_count() as u32;
             let stroke = &canvas.strokes()[queued.stroke as usize];
             let shift = self.shifts[stroke.setting as usize].unwrap_or_default();
             lists.push(encoder, glyphs, view, canvas, stroke, (queued.rank, shift));
             Run {
                 program: queued.program,
                 mix: strokes::mix_of(queued.kind),
-                indices: start..lists.indices.len() as u32,
+                indices: start..lists.index_count() as u32,
             }
         };
         let is_glass =
@@ -180,7 +180,7 @@ impl CanvasCache {
         let context = &mut *encoder.context;
         let (limit, longest) = (
             GpuArray::<SettingRecord>::most(context),
-            lists.words.len().max(lists.indices.len()).max(2 * lists.slots.len()),
+            lists.words.len().max(lists.index_count()).max(2 * lists.slots.len()),
         );
         if lists.strokes.len().max(canvas.settings().len()) > limit || longest > GpuArray::<u32>::most(context) {
             self.runs = CanvasRuns::default();
@@ -195,12 +195,18 @@ impl CanvasCache {
         self.indices.exchange(&mut lists.indices);
     }
 
+    /// How many of the indices that all quads share it needs.
+    pub fn quad_count(&self) -> usize {
+        if self.indices.is_empty() { self.slots.len() } else { 0 }
+    }
+
     /// Returns the bind group and the index buffer.
     pub fn upload(
         &mut self,
         context: &mut Context,
         encoder: &mut wgpu::CommandEncoder,
         layout: &wgpu::BindGroupLayout,
+        quad_indices: &wgpu::Buffer,
     ) -> (wgpu::BindGroup, wgpu::Buffer) {
         self.settings.upload(context, encoder);
         self.strokes.upload(context, encoder);
@@ -209,7 +215,8 @@ impl CanvasCache {
         self.indices.upload(context, encoder);
         let bound =
             [self.settings.buffer(), self.strokes.buffer(), self.slots.buffer(), self.words.buffer()].map(Into::into);
-        (self.bindings.group(context, "canvas", layout, &bound), self.indices.buffer().clone())
+        let indices = if self.indices.is_empty() { quad_indices } else { self.indices.buffer() };
+        (self.bindings.group(context, "canvas", layout, &bound), indices.clone())
     }
 }
 

@@ -16,7 +16,7 @@ use super::{
     selection,
 };
 use crate::{
-    art::{Encoder, Kind, Mix, Program},
+    art::{Encoder, Kind, Mix, Program, QuadIndices},
     gpu::flag,
     view::View,
 };
@@ -28,10 +28,10 @@ pub struct Lists {
     /// For each slot, its stroke and where its words start.
     pub slots: Vec<[u32; 2]>,
     pub words: Vec<u32>,
+    /// Empty until there are triangles: quads alone take the indices that all quads share.
     pub indices: Vec<u32>,
+    pub has_triangles: bool,
 }
-
-const QUAD: [u32; 6] = [0, 1, 2, 2, 1, 3];
 
 /// How a stroke is drawn.
 pub fn way_of(encoder: &Encoder<'_>, stroke: &Stroke) -> (Program, Kind) {
@@ -63,6 +63,12 @@ impl Lists {
         self.slots.clear();
         self.indices.clear();
         self.words.clear();
+        self.has_triangles = false;
+    }
+
+    #[inline]
+    pub fn index_count(&self) -> usize {
+        if self.has_triangles { self.indices.len() } else { 6 * self.slots.len() }
     }
 
     pub fn push(
@@ -171,12 +177,17 @@ impl Lists {
     #[inline]
     fn quads(&mut self, word_starts: impl Iterator<Item = u32>) {
         for start in word_starts {
-            self.indices.extend(QUAD.map(|corner| self.slots.len() as u32 * 4 + corner));
+            if self.has_triangles {
+                self.indices.extend(QuadIndices::of(self.slots.len()));
+            }
             self.slots.push([self.strokes.len() as u32, start]);
         }
     }
 
     fn triangles(&mut self, primitive: Primitive, word_starts: impl Iterator<Item = u32>, listed: Option<&[u32]>) {
+        if !std::mem::replace(&mut self.has_triangles, true) {
+            self.indices.extend((0..self.slots.len()).flat_map(QuadIndices::of));
+        }
         let (first, stroke) = (self.slots.len() as u32, self.strokes.len() as u32);
         self.slots.extend(word_starts.map(|start| [stroke, start]));
         let slots = first..self.slots.len() as u32;

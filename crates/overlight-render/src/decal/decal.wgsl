@@ -102,24 +102,35 @@ fn stain_at(spot: Spot) -> Stain {
     let list = lists_at(spot.position.xy);
     let first_live = decal_lists[list + 1u];
 #ifdef BAKED_DECALS
-    for (var next = decal_lists[list]; next < first_live; next++) {
-        let index = decal_lists[next];
-        let at = spot.position * decals[index].rows;
-        if is_in_box(at) {
-            let flags = decals[index].flags;
-            stain = stained(stain, spot, index, flags, page_at(decals[index].picture, flags, at.xy));
+    // The loops test at their ends, as in `light.wgsl`.
+    var page = decal_lists[list];
+    if page < first_live {
+        loop {
+            let index = decal_lists[page];
+            let at = spot.position * decals[index].rows;
+            if is_in_box(at) {
+                let flags = decals[index].flags;
+                stain = stained(stain, spot, index, flags, page_at(decals[index].picture, flags, at.xy));
+            }
+            page++;
+            if page >= first_live { break; }
         }
     }
 #endif
     let end = decal_lists[list + 2u];
     let pixel = units_per_pixel(spot.position.xyz);
-    for (var next = first_live; next < end; next++) {
-        let index = decal_lists[next];
-        let at = spot.position * decals[index].rows;
-        if is_in_box(at) {
-            let flags = decals[index].flags;
-            let found = splat_at(decals[index].picture, decals[index].tint, flags, at.xy, pixel * decals[index].texels_per_unit);
-            stain = stained(stain, spot, index, flags, found);
+    var next = first_live;
+    if next < end {
+        loop {
+            let index = decal_lists[next];
+            let at = spot.position * decals[index].rows;
+            if is_in_box(at) {
+                let flags = decals[index].flags;
+                let found = splat_at(decals[index].picture, decals[index].tint, flags, at.xy, pixel * decals[index].texels_per_unit);
+                stain = stained(stain, spot, index, flags, found);
+            }
+            next++;
+            if next >= end { break; }
         }
     }
     return stain;

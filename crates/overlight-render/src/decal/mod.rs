@@ -1,16 +1,17 @@
 //! Decals. Like lights they are listed on a grid over the ground, and each surface looks them up as it is drawn.
 
 mod baked;
+mod lists;
 mod pages;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec2};
-use overlight_scene::{Decal, Rect, Scene};
+use glam::Affine3A;
+use overlight_scene::{Bounds, Decal, Rect, Scene};
 
-use self::baked::Baked;
 #[cfg(test)]
 pub use self::baked::PieceRecord;
 pub use self::baked::layout as bake_layout;
+use self::{baked::Baked, lists::Footprint};
 use crate::{
     RenderError,
     art::Encoder,
@@ -51,13 +52,15 @@ fn flags_of(decal: &Decal, scene: &Scene) -> u32 {
 
 /// A cell's side on screen.
 const CELL_PX: f32 = 16.0;
+/// The same where live decals lie so thick that what finer cells spare the pixels is worth their making.
+const CROWDED_CELL_PX: f32 = 8.0;
 
 pub struct Decals {
     records: GpuArray<DecalRecord>,
     lists: GpuArray<u32>,
     baked: Option<Baked>,
-    /// What the lists were made from: the grid, and each decal's footprint and whether it is live.
-    listed: (Rect, f32, Vec<(Rect, bool)>),
+    /// What the lists were made from: the grid, and each decal's footprint.
+    listed: (Rect, f32, Vec<Footprint>),
     /// Whether any was ever seen to glow by itself.
     pub glows: bool,
     /// The same for having a filter other than the nearest.
@@ -80,17 +83,17 @@ impl Decals {
         let (Surroundings { scene, view, .. }, origin) = (*around, around.view.record.origin);
         let area = view.ground.unwrap_or_else(|| view.ground_under(around.area));
         let (mut records, mut footprints) = (Vec::new(), Vec::new());
-        let mut list = |world_from_box: Affine3A, record: DecalRecord, is_live: bool| {
-            let footprint = Decal::BOX.transformed(&world_from_box).footprint();
+        let mut list = |world_from_box: Affine3A, record: DecalRecord, part: Bounds, is_live: bool| {
+            let footprint = Footprint::of(&world_from_box, part, is_live);
             let is_secret = record.flags & flags::ONLY_IN_SIGHT != 0 && matches!(around.secrets, Secrets::AllThatMoves);
-            if footprint.overlaps(area) && !is_secret {
+            if footprint.area.overlaps(area) && !is_secret {
                 let rows = rows_of(&(Affine3A::from_translation(-origin.extend(0.0)) * world_from_box).inverse());
                 records.push(DecalRecord {
                     rows,
                     normal: (world_from_box.z_axis.normalize() * 127.0).round().extend(0.0).as_i8vec4().into(),
                     ..record
                 });
-                footprints.push((footprint, is_live));
+                footprints.push(footprint);
             }
         };
         self.baked =
@@ -98,7 +101,7 @@ impl Decals {
         let texture = self
             .baked
             .as_mut()
-            .and_then(|baked| baked.sync(art, view, area, &mut |page, record| list(page, record, false)));
+            .and_then(|baked| baked.sync(art, view, area, &mut |page, record| list(page, record, Decal::BOX, false)));
         self.glows |= self.baked.as_ref().is_some_and(Baked::glows);
         self.glows = self.glows || scene.decals().any(|(_, decal)| decal.glow > 0.0);
         let may_show = |(_, decal): &(_, &Decal)| {
@@ -115,7 +118,8 @@ impl Decals {
                 flags: flags_of(decal, scene),
                 ..Zeroable::zeroed()
             };
-            list(world_from_box, record, true);
+            let [min, max] = [picture.bounds.min, picture.bounds.max].map(|corner| corner / picture.size);
+            list(world_from_box, record, Bounds { min: min.extend(-1.0), max: max.extend(1.0) }, true);
         }
         let limit = GpuArray::<DecalRecord>::most(art.context);
         if records.len() > limit {
@@ -125,8 +129,11 @@ impl Decals {
         self.smooths |= records.iter().any(|record| record.flags & 3 != 0);
         self.records.exchange(&mut records);
 
-        let covered: f32 = footprints.iter().map(|(it, _)| it.intersection(area).size().element_product()).sum();
-        let side = GroundMap::cell_side(area, CELL_PX / view.framing.zoom, covered);
+        let cover = |it: &Footprint| it.area.intersection(area).size().element_product();
+        let is_crowded =
+            footprints.iter().filter(|it| it.is_live).map(cover).sum::<f32>() > area.size().element_product();
+        let wanted = if is_crowded { CROWDED_CELL_PX } else { CELL_PX } / view.framing.zoom;
+        let side = GroundMap::cell_side(area, wanted, footprints.iter().map(cover).sum());
         // It moves in steps, so that a panning camera seldom makes new lists.
         let step = 4.0 * side;
         let grid = Rect { min: (area.min / step).floor() * step, max: (area.max / step).ceil() * step };
@@ -134,7 +141,7 @@ impl Decals {
             (grid.min - origin, (grid.size() / side).as_uvec2(), side.recip());
         let listed = (grid, side, footprints);
         if listed != self.listed {
-            self.lists.exchange(&mut lists_of(grid, side, &listed.2));
+            self.lists.exchange(&mut lists::of(grid, side, &listed.2));
             self.listed = listed;
         }
         texture
@@ -149,32 +156,4 @@ impl Decals {
     pub fn bake(&mut self, recorder: &mut Recorder<'_>, atlas: &wgpu::BindGroup) {
         self.baked.iter_mut().for_each(|baked| baked.draw(recorder, atlas));
     }
-}
-
-/// Counts each cell's entries, and then fills them in from the last.
-fn lists_of(grid: Rect, side: f32, footprints: &[(Rect, bool)]) -> Vec<u32> {
-    let size = (grid.size() / side).as_uvec2();
-    let cells_of = |&(footprint, is_live): &(Rect, bool)| {
-        let [min, max] =
-            [footprint.min, footprint.max].map(|corner| ((corner - grid.min) / side).clamp(Vec2::ZERO, size.as_vec2()));
-        let (min, max) = (min.as_uvec2(), max.ceil().as_uvec2());
-        (min.y..max.y)
-            .flat_map(move |y| (min.x..max.x).map(move |x| 2 * (y * size.x + x) as usize + usize::from(is_live)))
-    };
-    let mut lists = vec![0; 2 * size.element_product() as usize + 3];
-    footprints.iter().flat_map(cells_of).for_each(|cell| lists[cell] += 1);
-    let mut end = lists.len() as u32;
-    for count in &mut lists {
-        end += *count;
-        *count = end;
-    }
-    lists.resize(end as usize, 0);
-    for (index, footprint) in footprints.iter().enumerate().rev() {
-        cells_of(footprint).for_each(|cell| {
-            lists[cell] -= 1;
-            let entry = lists[cell] as usize;
-            lists[entry] = index as u32;
-        });
-    }
-    lists
 }

@@ -31,6 +31,8 @@ pub struct Fader {
     explored: ExploredBits,
     /// The two take turns, and the first is the latest.
     pub faded: [(Attachment, Bindings); 2],
+    /// For soft edges: what they are blurred from.
+    sharp: Option<(Attachment, Bindings)>,
     /// Where the latest lies.
     map: Option<GroundMap>,
 }
@@ -38,7 +40,7 @@ pub struct Fader {
 impl Fader {
     pub fn new(context: &mut Context) -> Self {
         let record = GpuArray::new(context, "fog fade", wgpu::BufferUsages::UNIFORM);
-        Self { record, explored: ExploredBits::new(context), faded: Default::default(), map: None }
+        Self { record, explored: ExploredBits::new(context), faded: Default::default(), sharp: None, map: None }
     }
 
     /// `step` is a share of a whole fade.
@@ -64,21 +66,29 @@ impl Fader {
         }]);
         self.record.upload(context, encoder);
         self.explored.words.upload(context, encoder);
-        let bound = [
-            self.record.buffer().into(),
-            sight.into(),
-            self.explored.words.buffer().into(),
-            (&self.faded[0].0.view(context, "fog", old_map.size, format, 1)).into(),
-            Binding::Sampler(context.smooth_sampler.clone()),
-        ];
+        let before = self.faded[0].0.view(context, "fog", old_map.size, format, 1);
+        let mut draw = |defs, from: &wgpu::TextureView, (to, bindings): &mut (Attachment, Bindings)| {
+            let bound = [
+                self.record.buffer().into(),
+                from.into(),
+                self.explored.words.buffer().into(),
+                (&before).into(),
+                Binding::Sampler(context.smooth_sampler.clone()),
+            ];
+            let (layout, texture) = (pipelines.layouts.fog[1].clone(), to.view(context, "fog", map.size, format, 1));
+            // Every texel is written, so a clear would be wasted.
+            let mut pass = Pass::onto(context, encoder, "fog fade", &texture, true);
+            pass.pipeline(pipelines.flat(context, (shaders::FOG_FADE, defs), &[&layout], (format, None)));
+            pass.group(0, &bindings.group(context, "fog fade", &layout, &bound));
+            pass.draw("fog", 3);
+            pass.end(&mut context.stats);
+            texture
+        };
         self.faded.swap(0, 1);
-        let (layout, defs): (_, &[_]) = (pipelines.layouts.fog[1].clone(), if is_soft { &["SOFT"] } else { &[] });
-        // Every texel is written, so a clear would be wasted.
-        let texture = self.faded[0].0.view(context, "fog", map.size, format, 1);
-        let mut pass = Pass::onto(context, encoder, "fog fade", &texture, true);
-        pass.pipeline(pipelines.flat(context, (shaders::FOG_FADE, defs), &[&layout], (format, None)));
-        pass.group(0, &self.faded[0].1.group(context, "fog fade", &layout, &bound));
-        pass.draw("fog", 3);
-        pass.end(&mut context.stats);
+        self.sharp = is_soft.then(|| self.sharp.take().unwrap_or_default());
+        match self.sharp.as_mut().map(|sharp| draw(&["AT_ONCE"], sight, sharp)) {
+            Some(sharp) => draw(&["SOFT"], &sharp, &mut self.faded[0]),
+            None => draw(&[], sight, &mut self.faded[0]),
+        };
     }
 }

@@ -15,6 +15,7 @@ struct Fade {
 }
 
 @group(0) @binding(0) var<uniform> fade: Fade;
+// With `SOFT`, what `AT_ONCE` has made of it.
 @group(0) @binding(1) var sight: texture_2d<f32>;
 @group(0) @binding(2) var<storage> explored: array<u32>;
 @group(0) @binding(3) var before: texture_2d<f32>;
@@ -52,21 +53,22 @@ fn fragment(in: full_screen::Varyings) -> @location(0) vec4f {
     var arm = vec2f(6.0, 0.0);
     for (var tap = 0.5; tap < 16.0; tap += 1.0) {
         let uv = in.uv + arm * sqrt(tap / 16.0) / vec2f(textureDimensions(sight));
-        let seen = textureSampleLevel(sight, smooths, uv, 0.0).r;
-        goal += vec2f(seen, max(seen, explored_at(uv))) / 16.0;
+        goal += textureSampleLevel(sight, smooths, uv, 0.0).rg / 16.0;
         arm = golden_turn(arm);
     }
-    goal = smoothstep(vec2f(0.4), vec2f(0.95), goal) * vec2f(own.r, max(own.r, explored_at(in.uv)));
+    goal = smoothstep(vec2f(0.4), vec2f(0.95), goal) * own.rg;
 #else
     var goal = vec2f(own.r);
     if own.r < 1.0 {
         goal.y = explored_at(in.uv);
     }
 #endif
+#ifndef AT_ONCE
     let uv = fade.before.xy + in.uv * fade.before.zw;
     if fade.step < 1.0 && all(uv == saturate(uv)) {
         let old = textureSampleLevel(before, smooths, uv, 0.0).rg;
         goal = clamp(goal, old - fade.step, old + fade.step);
     }
+#endif
     return vec4f(goal, own.b, 1.0);
 }

@@ -142,7 +142,12 @@ fn point_lights(receiver: Receiver) -> Sum {
     let end = lists[list + 1u];
     let pull = receiver.facing * receiver.pull;
     let pixel = 1.0 / view.zoom;
-    for (var next = lists[list]; next < end; next++) {
+    var next = lists[list];
+    if next >= end {
+        return sum;
+    }
+    // The loops test at their ends: after a test at the start, Mesa's software adapter goes through the body once more.
+    loop {
         let entry = lists[next];
         let index = entry & 0xfffffu;
         let position = lights[index].position;
@@ -159,8 +164,13 @@ fn point_lights(receiver: Receiver) -> Sum {
         let distance = max(length(at), 1e-4);
         let rise = vec3f(position.z, receiver.position.z, dot(receiver.outward, receiver.outward));
         let blurs = vec2f(lights[index].softness, 0.5 * pixel);
-        for (let last = next + (entry >> 20u); next < last; next++) {
-            shade += shade_of(lists[next + 1u], at, distance, rise, blurs);
+        let last = next + (entry >> 20u);
+        if next < last {
+            loop {
+                next++;
+                shade += shade_of(lists[next], at, distance, rise, blurs);
+                if next >= last { break; }
+            }
         }
 #endif
 #ifdef LAMP_MAPS
@@ -174,6 +184,8 @@ fn point_lights(receiver: Receiver) -> Sum {
 #ifdef DEBUG
         sum.count += 1.0;
 #endif
+        next++;
+        if next >= end { break; }
     }
     return sum;
 }

@@ -99,7 +99,7 @@ fn in_light(color: vec4f, traits: Traits) -> vec4f {
 #ifndef HDR
     radiance = min(radiance, vec3f(1.0));
 #endif
-    return select(color, vec4f(srgb_from_linear(radiance), 1.0) * color.a, traits.is_lit);
+    return vec4f(srgb_from_linear(radiance), 1.0) * color.a;
 #endif
 }
 
@@ -303,7 +303,18 @@ fn shade(surface: Surface, given: Traits) -> Output {
     color = bounce_source(color, surface.glow + traits.glow, traits);
 #else
 #ifdef LIT
-    color = in_light(color, traits);
+    var needs_light = traits.is_lit;
+#ifdef BLENDED
+    needs_light &= any(color != vec4f());
+#endif
+#ifdef DEBUG
+    needs_light = true;
+#else ifdef FOGS
+    needs_light &= fog::unexplored_share(state) < 1.0;
+#endif
+    if needs_light {
+        color = in_light(color, traits);
+    }
 #endif
 #ifdef CUSTOM
     color += vec4f(surface.glow * color.a, 0.0);

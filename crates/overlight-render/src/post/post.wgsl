@@ -56,7 +56,7 @@ fn fragment(in: full_screen::Varyings) -> @location(0) vec4f {
     var light = straight_light(stored);
 #ifdef BLOOM
     let bloom = blurred(in.uv, 0.5) * settings.strength;
-    let weight = max(light.a, saturate(peak(srgb_from_linear(bloom))));
+    let weight = max(light.a, saturate(srgb_from_linear(vec3f(peak(bloom))).x));
     light = vec4f((light.rgb * light.a + bloom) / max(weight, 1e-6), weight);
 #endif
     let color = select(light.rgb, tone_mapped(light.rgb), settings.tone_map != 0u);

@@ -182,13 +182,16 @@ impl ViewCache {
         let quads = self.level.buffers.quad_count().max(self.sprites.buffers().quad_count());
         let quads = quads
             .max(self.models.as_ref().map_or(0, ModelCache::quad_count))
+            .max(self.canvases.iter().flatten().map(CanvasCache::quad_count).max().unwrap_or(0))
             .max(water_quads)
             .max(particles.most_quads);
         let quad_indices = resources.quad_indices.buffer(context, encoder, quads);
         let [level, sprites] = [&mut self.level.buffers, self.sprites.buffers()]
             .map(|art| Some((art.upload(context, encoder, &layouts.art), quad_indices.clone())));
-        let [strokes, screen] =
-            self.canvases.each_mut().map(|cache| Some(cache.as_mut()?.upload(context, encoder, &layouts.canvas)));
+        let [strokes, screen] = self
+            .canvases
+            .each_mut()
+            .map(|cache| Some(cache.as_mut()?.upload(context, encoder, &layouts.canvas, &quad_indices)));
         let models = self.models.as_mut().zip(resources.stock.as_mut());
         let group = models.map(|(models, stock)| models.upload(context, encoder, &layouts.models, stock));
         let mesh_buffers =
