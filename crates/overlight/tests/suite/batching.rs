@@ -138,8 +138,8 @@ fn the_counters_say_why_each_batch_ended() {
         reasons,
         [BatchEnd::Shader, BatchEnd::Filter, BatchEnd::Blend, BatchEnd::VertexFormat, BatchEnd::EndOfStep]
     );
-    // Five pipelines, the view and the atlas once each, and a group and indices for each of two geometries.
-    assert!((11..=12).contains(&stats.state_changes), "{stats:?}");
+    // Five pipelines; the view, the atlas and the indices of quads once each; and a group for each of two geometries.
+    assert!((10..=11).contains(&stats.state_changes), "{stats:?}");
 }
 
 /// Promise 10.
