@@ -1,11 +1,14 @@
 //! Refuses a scene file whose few words would make too much, before any of it is made.
 
-use glam::{IVec3, UVec2};
-use overlight_scene::Voxels;
-use rustc_hash::FxHashSet;
+use std::mem::discriminant;
 
-use super::{LayerEntry, SceneFile, VoxelsEntry, letters};
+use glam::{IVec3, UVec2};
+use overlight_scene::{Mesh, Voxels};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{LayerEntry, SceneFile, VoxelsEntry, letters, meshes::vertices_in};
 use crate::{
+    gltf::MOST_VERTICES,
     images::MOST_TEXELS,
     tiled::{FARTHEST_CELL, MOST_CELLS},
     vox::{MOST_CHUNKS, MOST_VOXELS},
@@ -45,6 +48,12 @@ impl SceneFile {
         }
         // Tiles are kept in chunks, so a thin block costs as much as one that is as wide as those.
         within(MOST_CELLS, "cells", layers().flat_map(blocks).map(|(_, size)| area(size.max(UVec2::splat(16)))))?;
+
+        // A shape has as many vertices at any size.
+        let mut counts = FxHashMap::default();
+        let shapes = self.meshes.values().flat_map(|mesh| &mesh.pieces).filter_map(|piece| piece.shape);
+        let count_of = |shape| *counts.entry(discriminant(&shape)).or_insert_with(|| vertices_in(&Mesh::from(shape)));
+        within(MOST_VERTICES as u64, "vertices", shapes.map(count_of).map(|count| count as u64))?;
 
         let boxes = || (0..).zip(self.voxels.values()).flat_map(|(grid, it)| boxes_of(it).map(move |it| (grid, it)));
         let volumes = boxes().map(|(_, [min, max])| (max - min + 1).as_u64vec3().element_product());

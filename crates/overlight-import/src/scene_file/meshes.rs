@@ -142,6 +142,10 @@ entry! {
     }
 }
 
+pub fn vertices_in(mesh: &Mesh) -> usize {
+    mesh.parts().iter().map(|part| part.vertices.len()).sum()
+}
+
 type BoneNumbers = BTreeMap<String, usize>;
 
 fn joint_of(bones: &BoneNumbers, name: &str) -> Outcome<u16> {
@@ -207,7 +211,7 @@ impl Resolver<'_> {
         let bones: BoneNumbers = entry.bones.iter().map(|bone| bone.name.clone()).zip(0..).collect();
         // Until they are placed, the pieces from one file share its triangles.
         let shapes = entry.pieces.iter().map(|piece| self.shape_of(piece, &bones)).collect::<Outcome<Vec<_>>>()?;
-        self.assets.vertices += shapes.iter().flat_map(Mesh::parts).map(|part| part.vertices.len()).sum::<usize>();
+        self.assets.vertices += shapes.iter().map(vertices_in).sum::<usize>();
         if self.assets.vertices > MOST_VERTICES {
             return Err(format!("with it the file's meshes have more than {MOST_VERTICES} vertices").into());
         }

@@ -220,6 +220,10 @@ fn mistakes_are_named_and_what_is_too_large_is_refused() {
         (r#"(new_layers: [("a", (fills: [((0, 0), (1, 60000000), '.')]))])"#, "more than 67108864 cells"),
         (r#"(voxels: {"a": (fills: [Sphere((0, 0, 0), 1e30, '.')])})"#, "more than 268435456 voxels"),
         (r#"(voxels: {"a": (fills: [Box((0, 0, 0), (9000, 9000, 1), '.')])})"#, "more than 16384 chunks"),
+        (
+            &format!(r#"(meshes: {{"a": (pieces: [{}])}})"#, "(shape: Sphere(1)),".repeat(40_000)),
+            "it makes more than 4000000 vertices",
+        ),
     ] {
         let message = import(text).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
