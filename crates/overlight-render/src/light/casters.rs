@@ -99,7 +99,11 @@ impl Lamp {
             split(Caster { ends, distances: [0.0; 2], softness, weight, heights }, casters)
         };
 
-        for around in blockers.into_iter().flat_map(|index| index.enclosing(center)).filter(|&blocker| stops(blocker)) {
+        let stepped_off = stepped_off(blockers, center);
+        let center_for =
+            |blocker: &Placement| stepped_off.iter().find(|it| std::ptr::eq(it.0, blocker)).map_or(center, |it| it.1);
+        let enclosing = blockers.into_iter().flat_map(|index| index.enclosing(center));
+        for around in enclosing.filter(|&blocker| stops(blocker) && center_for(blocker) == center) {
             if z <= around.top && (z >= around.base || around.base <= 0.0) {
                 return false;
             }
@@ -114,7 +118,7 @@ impl Lamp {
         let edges = blockers.into_iter().flat_map(|index| index.edges_in(reach));
         edges.filter(|(blocker, edge)| edge.distance(center) < self.radius && stops(blocker)).for_each(
             |(blocker, edge)| {
-                let (from, to) = (edge.from - center, edge.to - center);
+                let [from, to] = [edge.from, edge.to].map(|end| end - center_for(blocker));
                 // How far the light is from the edge's line, on the side from which light leaves by it.
                 let inset = from.perp_dot(to) / from.distance(to);
                 if let Some(rule) = rule(blocker, self, inset > 0.0).filter(|_| inset.abs() > ON_EDGE) {
@@ -132,6 +136,20 @@ impl Lamp {
         );
         true
     }
+}
+
+/// The raised solids on whose outlines a light lies, each with a point just outside it to stand in for the light. An
+/// edge that cast nothing would leave their ways out with no ways in to match.
+fn stepped_off(blockers: [&Index; 2], center: Vec2) -> Vec<(&Placement, Vec2)> {
+    let near = blockers.into_iter().flat_map(|index| index.edges_in(Rect::at(center, Vec2::ZERO).grown(2.0 * ON_EDGE)));
+    let touched = near.filter(|(it, edge)| it.closed && it.base > 0.0 && edge.distance(center) <= 2.0 * ON_EDGE);
+    let step_off = |solid: &Placement| {
+        let mut around = (0..8_u8).map(|turn| center + Vec2::from_angle(0.4 + 0.785 * f32::from(turn)) * 6.0 * ON_EDGE);
+        around.find(|&point| {
+            !solid.encloses(point) && solid.edges.iter().all(|edge| edge.distance(point) > 2.0 * ON_EDGE)
+        })
+    };
+    touched.filter_map(|(solid, _)| Some((solid, step_off(solid)?))).collect()
 }
 
 /// Into pieces of at most a right angle, for which the two sides of a wedge are two half planes.

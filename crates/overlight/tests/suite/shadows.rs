@@ -428,3 +428,19 @@ fn a_wide_light_in_line_with_a_boxs_side_darkens_nothing_that_it_clearly_reaches
         });
     }
 }
+
+#[test]
+fn a_light_over_the_very_edge_or_corner_of_a_raised_solid_is_stopped_by_it_and_by_the_wall_behind() {
+    for at in [vec2(116.0, 128.0), vec2(116.0, 116.0), vec2(116.015, 128.0)] {
+        let (mut scene, light) = (dark_stage(), Light::point(200.0).at(at.x, at.y).height(40.0));
+        scene.add(Blocker::rect(Rect::new(116.0, 116.0, 24.0, 24.0)).base(10.0).height(10.0));
+        scene.add(Blocker::polyline([vec2(190.0, 0.0), vec2(190.0, 256.0)]));
+        scene.add(light);
+        // Its top is half way to the floor.
+        let shadow = Rect { min: 2.0 * vec2(116.0, 116.0) - at, max: 2.0 * vec2(140.0, 140.0) - at };
+        assert_pixels(&shoot(&scene), 2, |x, y| match middle_of(x, y) {
+            point if point.x > 191.0 || shadow.grown(-1.5).contains(point) => Some(Color::BLACK),
+            point => (point.x < 189.0 && !shadow.grown(1.5).contains(point)).then(|| floor_under([&light], x, y)),
+        });
+    }
+}
