@@ -141,7 +141,7 @@ impl Scene {
 
     /// For each colour of [`Self::outline`], those that have it. Whoever was given several has the last.
     pub fn outlines(&self) -> Vec<(Color, Vec<Carrier>)> {
-        let shown = self.canvas.outlines.iter().filter(|it| it.drawing.is_none_or(|id| self.drawings.contains_key(id)));
+        let shown = self.canvas.outlines.iter().filter(|it| self.is_shown(it.drawing));
         let rooted = shown.filter_map(|it| Some((self.root_of(it.thing)?, it.color)));
         let mut last: Vec<_> = rooted.collect::<FxHashMap<_, _>>().into_iter().collect();
         last.sort_by_key(|&(root, color)| (color.to_array(), root));

@@ -75,11 +75,9 @@ impl Resolver<'_> {
         };
         let whole = || {
             let of_tiles = Some(scene.level().frame()).filter(|frame| !frame.is_empty());
-            of_tiles
-                .or_else(|| of_sprites().reduce(Rect::union))
-                .filter(|area| file.level.is_none() && !area.is_empty())
+            of_tiles.or_else(|| of_sprites().reduce(Rect::union)).filter(|area| !area.is_empty())
         };
-        if let Some(frame) = file.frame.or_else(whole) {
+        if let Some(frame) = file.frame.or_else(|| file.level.is_none().then(whole)?) {
             scene.level_mut().editor_frame = Some(Rect { min: frame.min.floor(), max: frame.max.ceil() });
             crate::open::look_at_level(scene);
         }

@@ -71,11 +71,16 @@ impl Resolver<'_> {
         let mut key = BTreeMap::new();
         for (&letter, own) in &entry.kinds {
             let kind = self.voxel_kind(own)?;
-            if entry.file.is_some() && own.number.is_none() {
-                return Err(format!("a file has all 255 kinds, so `{letter}` needs the `number` of one").into());
-            }
-            let voxel = own.number.map_or_else(|| voxels.add_kind(kind), |number| Ok(Voxel(number)))?;
-            voxels.set_kind(voxel, kind);
+            let voxel = match own.number.map(Voxel) {
+                Some(voxel) => {
+                    voxels.set_kind(voxel, kind);
+                    voxel
+                }
+                None if entry.file.is_some() => {
+                    return Err(format!("a file has all 255 kinds, so `{letter}` needs the `number` of one").into());
+                }
+                None => voxels.add_kind(kind)?,
+            };
             key.insert(letter, voxel);
         }
         for &fill in &entry.fills {

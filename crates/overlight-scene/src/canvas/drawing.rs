@@ -21,6 +21,11 @@ impl Scene {
         id
     }
 
+    /// Strokes show unless they belong to a drawing that was removed.
+    pub(crate) fn is_shown(&self, drawing: Option<DrawingId>) -> bool {
+        drawing.is_none_or(|id| self.drawings.contains_key(id))
+    }
+
     /// Empties the scene's canvas and those of its live images, but for what is kept.
     pub(crate) fn clear_canvases(&mut self) {
         let is_kept = |drawing: Option<DrawingId>| drawing.is_some_and(|id| self.drawings.contains_key(id));

@@ -69,8 +69,7 @@ impl Setting {
     /// How far its strokes are from where they were drawn, unless they are gone. `to_screen` takes a point of the world
     /// to the screen's logical pixels.
     pub fn shift(&self, scene: &Scene, to_screen: impl Fn(Vec3) -> Vec2) -> Option<Vec3> {
-        self.drawing.map_or(Some(&()), |id| scene.drawings.get(id))?;
-        let point = scene.carrier_position(self.rides)?;
+        let point = scene.carrier_position(self.rides).filter(|_| scene.is_shown(self.drawing))?;
         Some(if self.rides.is_some() && self.surface == Surface::Screen { to_screen(point).extend(0.0) } else { point })
     }
 
