@@ -133,6 +133,9 @@ pub struct BenchOptions {
     /// Draw with 4 samples a pixel
     #[arg(long)]
     pub multisample: bool,
+    /// Also print the least time that each pass took on the GPU
+    #[arg(long)]
+    pub passes: bool,
     /// The level of the `map` workload; the showcase's village by default
     #[arg(long, value_name = "FILE")]
     pub level: Option<PathBuf>,

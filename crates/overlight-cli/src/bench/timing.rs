@@ -1,5 +1,5 @@
 use std::{
-    collections::VecDeque,
+    collections::{BTreeMap, VecDeque},
     time::{Duration, Instant},
 };
 
@@ -26,6 +26,9 @@ pub struct Timing {
     uploaded_bytes: u64,
     gpu_bytes: u64,
     first_frame_ms: f64,
+    /// The least time of each pass.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    passes_ms: BTreeMap<String, f32>,
 }
 
 pub fn milliseconds(duration: Duration) -> f64 {
@@ -43,6 +46,11 @@ pub fn measure(gpu: &Gpu, mut game: Game, options: &BenchOptions) -> anyhow::Res
     let view = texture.create_view(&Default::default());
     let opened = Instant::now();
     let mut renderer = Renderer::new(&gpu.device);
+    anyhow::ensure!(
+        !options.passes || renderer.time_passes(Some(&gpu.queue)),
+        "--passes needs timestamps, which this device does not have"
+    );
+    let mut passes_ms = BTreeMap::<String, f32>::new();
     let (mut in_flight, mut frame_times, mut cpu_times) = (VecDeque::new(), Vec::new(), Vec::new());
     let (mut draws, mut uploaded_bytes, mut first_frame) = (0, 0, Duration::ZERO);
     for frame in 0..WARM_UP_FRAMES.saturating_add(frames) {
@@ -65,6 +73,10 @@ pub fn measure(gpu: &Gpu, mut game: Game, options: &BenchOptions) -> anyhow::Res
         } else if frame >= WARM_UP_FRAMES {
             frame_times.push(started.elapsed());
             cpu_times.push(recorded);
+            for pass in &renderer.stats().pass_times {
+                let least = passes_ms.entry(pass.name.clone()).or_insert(f32::INFINITY);
+                *least = least.min(pass.milliseconds);
+            }
             draws = draws.max(renderer.stats().draws);
             uploaded_bytes += renderer.stats().uploaded_bytes;
         }
@@ -81,6 +93,7 @@ pub fn measure(gpu: &Gpu, mut game: Game, options: &BenchOptions) -> anyhow::Res
         uploaded_bytes: uploaded_bytes / u64::from(frames),
         gpu_bytes: renderer.stats().gpu_bytes,
         first_frame_ms: milliseconds(first_frame),
+        passes_ms,
     };
     Ok((timing, texture))
 }

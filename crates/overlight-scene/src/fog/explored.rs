@@ -8,19 +8,17 @@ use std::{
 use glam::{IVec2, Vec2, Vec3, ivec2};
 use rustc_hash::FxHashMap;
 
-use super::{EyeId, Field, Team};
+use super::{EyeId, Field, Team, raster::Raster};
 use crate::{
     Rect, Revision, Scene, SceneError,
     rounding::{ceil, floor},
 };
 
-const SIDE: usize = ExploredTile::SIDE as usize;
+pub(super) const SIDE: usize = ExploredTile::SIDE as usize;
 pub(super) type Rows = [u64; SIDE];
 
 /// One edit reaches at most this many squares from its middle.
 const FARTHEST: f32 = 32_768.0;
-/// An eye explores at most this many squares from itself.
-const FARTHEST_SEEN: f32 = 4_096.0;
 
 /// All tiles that are wholly explored share their bits.
 pub(super) static FULL: LazyLock<Arc<Rows>> = LazyLock::new(|| Arc::new([u64::MAX; SIDE]));
@@ -127,66 +125,10 @@ impl Explored {
         area.min.abs().max(area.max.abs()).cmplt(Vec2::splat(1e9 * self.grain)).all()
     }
 
-    /// Sets the squares whose middles are in a field. Each crossing of its outline flips the rest of a row.
-    pub(super) fn add_field(&mut self, field: &Field, flips: &mut Vec<u64>) {
-        let radius = (field.radius / self.grain).min(FARTHEST_SEEN);
-        if !self.can_hold(field.bounds()) {
-            return;
-        }
-        let [first, last] =
-            [-radius, radius].map(|reach| ((field.center / self.grain + reach) / SIDE as f32).floor().as_ivec2());
-        // Squares count from the first tile's, and have their middles on whole numbers.
-        let (size, center) =
-            (last - first + 1, field.center / self.grain - (first * ExploredTile::SIDE).as_vec2() - 0.5);
-        // Column by column of tiles, so that an edge's rows are next to each other.
-        let (per_unit, limit, height) = (self.grain.recip(), size * ExploredTile::SIDE, size.y as usize * SIDE);
-        flips.clear();
-        flips.resize(size.x as usize * height, 0);
-        let mut corners = field.outline().flatten().map(|corner| center + corner * per_unit);
-        let Some(start) = corners.next() else { return };
-        corners.chain([start]).fold(start, |from, to| {
-            let (upper, lower) = if from.y < to.y { (from, to) } else { (to, from) };
-            let (rows, slope) =
-                (ceil(upper.y).max(0)..ceil(lower.y).min(limit.y), (lower.x - upper.x) / (lower.y - upper.y));
-            // In 65,536ths of a square.
-            let (mut x, step) = (
-                ((upper.x + (rows.start as f32 - upper.y) * slope + 1.0) * 65_536.0) as i64,
-                (slope * 65_536.0) as i64,
-            );
-            for row in rows {
-                let column = ((x >> 16).max(0) as usize).min(limit.x as usize - 1);
-                flips[column / SIDE * height + row as usize] ^= 1 << (column % SIDE);
-                x = x.wrapping_add(step);
-            }
-            to
-        });
-
-        for y in 0..size.y {
-            let spans: [_; SIDE] = std::array::from_fn(|row| {
-                let half = (radius * radius - ((y * 64 + row as i32) as f32 - center.y).powi(2)).max(0.0).sqrt();
-                [center.x - half, center.x + half].map(ceil)
-            });
-            let [inner_start, inner_end] =
-                spans.iter().fold([0, i32::MAX], |[start, end], span| [start.max(span[0]), end.min(span[1])]);
-            let mut inside = [0_u64; SIDE];
-            for x in 0..size.x {
-                let rows = &mut flips.as_chunks_mut::<SIDE>().0[(x * size.y + y) as usize];
-                for (row, inside) in rows.iter_mut().zip(&mut inside) {
-                    *row = [1, 2, 4, 8, 16, 32].into_iter().fold(*row, |bits, shift| bits ^ bits << shift) ^ *inside;
-                    *inside = (*row >> 63).wrapping_neg();
-                }
-                let at = first + ivec2(x, y);
-                let old = self.tiles.get(&at).map_or(&[0; SIDE], |tile| &*tile.rows);
-                if rows.iter().zip(old).fold(0, |news, (new, old)| news | new & !old) == 0 {
-                    continue;
-                }
-                if x * 64 < inner_start || x * 64 + 64 > inner_end {
-                    rows.iter_mut()
-                        .zip(spans)
-                        .for_each(|(row, [start, end])| *row &= bits_between(start - x * 64, end - x * 64));
-                }
-                self.add_rows(at, rows);
-            }
+    /// Sets the squares whose middles are in a field.
+    fn add_field(&mut self, field: &Field, raster: &mut Raster) {
+        if self.can_hold(field.bounds()) {
+            raster.fill(field, self.grain, |at, rows| self.add_rows(at, rows));
         }
     }
 }
@@ -245,11 +187,11 @@ impl Scene {
 
     /// Adds all that is in sight to what is explored.
     pub(crate) fn with_sight_recorded(&self, mut teams: BTreeMap<Team, Explored>) -> BTreeMap<Team, Explored> {
-        let mut flips = Vec::new();
+        let mut raster = Raster::default();
         for (eye, team, field) in self.fields() {
             let explored = teams.entry(team).or_insert_with(|| Explored::new(self.grain_for(field.radius)));
             if explored.added.insert(eye, field.revision) != Some(field.revision) {
-                explored.add_field(&field, &mut flips);
+                explored.add_field(&field, &mut raster);
             }
         }
         teams.values_mut().for_each(|explored| explored.added.retain(|&eye, _| self.eyes.contains_key(eye)));

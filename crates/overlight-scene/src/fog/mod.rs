@@ -7,6 +7,8 @@ mod eye;
 mod field;
 mod local_map;
 mod memories;
+mod nearby;
+mod raster;
 mod saving;
 mod sight;
 mod walls;

@@ -6,7 +6,7 @@ use glam::Vec3;
 use rustc_hash::FxHashSet;
 use slotmap::SecondaryMap;
 
-use super::{Eye, EyeId, Field, InFog, Team, field::Tracer, walls::Walls};
+use super::{Eye, EyeId, Field, InFog, Team, field::Tracer, nearby::Nearby, walls::Walls};
 use crate::{Bookmark, Carrier, Revision, Scene};
 
 const LARGEST_RADIUS: f32 = 1e6;
@@ -15,11 +15,8 @@ const LARGEST_RADIUS: f32 = 1e6;
 #[derive(Debug, Default)]
 pub struct Sight {
     team: Team,
-    /// By their x.
     fields: Vec<Arc<Field>>,
-    /// Each one's middle and the square of its radius, which most queries get no further than.
-    circles: Vec<Vec3>,
-    largest_radius: f32,
+    nearby: Nearby,
     carriers: FxHashSet<Carrier>,
 }
 
@@ -38,10 +35,7 @@ impl Sight {
     #[inline]
     pub fn is_visible(&self, point: Vec3) -> bool {
         let point = point.truncate();
-        let first = self.circles.partition_point(|circle| circle.x < point.x - self.largest_radius);
-        let near = self.circles[first..].iter().zip(&self.fields[first..]);
-        let mut near = near.take_while(|(circle, _)| circle.x < point.x + self.largest_radius);
-        near.any(|(circle, field)| circle.truncate().distance_squared(point) < circle.z && field.contains(point))
+        self.nearby.any(point, |index| self.fields[index].contains(point))
     }
 
     /// Whether the fog lets a sprite or a model show, with what it carries.
@@ -118,11 +112,7 @@ impl SightCache {
             teams[index].fields.push(field);
             teams[index].carriers.extend(root);
         }
-        for sight in &mut teams {
-            sight.fields.sort_by(|a, b| a.center.x.total_cmp(&b.center.x));
-            sight.circles = sight.fields.iter().map(|field| field.center.extend(field.radius * field.radius)).collect();
-            sight.largest_radius = sight.fields.iter().map(|field| field.radius).fold(0.0, f32::max);
-        }
+        teams.iter_mut().for_each(|sight| sight.nearby = Nearby::new(&sight.fields));
         self.teams = teams.into_iter().map(Arc::new).collect();
     }
 }
