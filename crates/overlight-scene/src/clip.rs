@@ -119,22 +119,26 @@ impl Clip {
             let shown = if flip { drawn.mirrored() } else { drawn };
             (shown.eighths_to(facing), matches!(shown, Facing::North | Facing::South))
         })?;
-        let frame = self.frames_started(seconds).checked_sub(1)? % self.seconds.len() as u64;
+        let frame = self.progress(seconds).0.checked_sub(1)? % self.seconds.len() as u64;
         Some((*images.get(frame as usize).or(images.last())?, self.mirrors.then_some(flip)))
     }
 
-    /// How many frames have started by `seconds`, over all loops.
-    pub(crate) fn frames_started(&self, seconds: f64) -> u64 {
+    /// How many frames have started by `seconds`, over all loops, and for how long at least no other will.
+    pub(crate) fn progress(&self, seconds: f64) -> (u64, f64) {
         // Sums of time steps fall a hair short of a frame's start as often as not.
-        let (seconds, length) = (seconds.max(0.0) + 1e-6, self.seconds());
+        const HAIR: f64 = 1e-6;
+        let (seconds, length) = (seconds.max(0.0) + HAIR, self.seconds());
         if !length.is_normal() {
-            return self.seconds.len().min(1) as u64;
+            return (self.seconds.len().min(1) as u64, 0.0);
         }
         let loops = if self.looping { (seconds / length).floor() } else { 0.0 };
-        let within = seconds - loops * length;
-        let starts = self.seconds.iter().scan(0.0, |start, length| Some(std::mem::replace(start, *start + length)));
-        let started = starts.take_while(|&start| start <= within).count().max(1);
-        (loops as u64).saturating_mul(self.seconds.len() as u64).saturating_add(started as u64)
+        let (within, mut end) = (seconds - loops * length, 0.0);
+        let shown = self.seconds.iter().position(|length| {
+            end += length;
+            end > within
+        });
+        let started = shown.map_or(self.seconds.len(), |index| index + 1);
+        ((loops as u64).saturating_mul(self.seconds.len() as u64).saturating_add(started as u64), end - within - HAIR)
     }
 
     pub(crate) fn is_over(&self, seconds: f64) -> bool {

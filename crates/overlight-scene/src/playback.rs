@@ -22,10 +22,16 @@ pub(crate) struct Playback {
     part_clips: Vec<(usize, ClipId)>,
     started_at: f64,
     frames_reported: u64,
+    /// Until this time of the scene, its own clip stays on that frame.
+    holds_until: f64,
     facing: Facing,
 }
 
 impl Playback {
+    fn rewind(&mut self) {
+        (self.frames_reported, self.holds_until) = (0, 0.0);
+    }
+
     /// Gives the sprite and its parts the images that are due.
     fn show(
         &self,
@@ -65,7 +71,7 @@ impl Scene {
         *self.clips.get_mut(id).ok_or(SceneError::Stale("clip"))? = clip;
         // Tiles may show it.
         self.level_mut();
-        self.playbacks.values_mut().filter(|it| it.clip == Some(id)).for_each(|it| it.frames_reported = 0);
+        self.playbacks.values_mut().filter(|it| it.clip == Some(id)).for_each(Playback::rewind);
         Ok(())
     }
 
@@ -74,7 +80,8 @@ impl Scene {
         if self.playing(sprite) != Some(clip) {
             let now = self.time();
             self.change_playback(sprite, |playback| {
-                (playback.clip, playback.started_at, playback.frames_reported) = (Some(clip), now, 0);
+                (playback.clip, playback.started_at) = (Some(clip), now);
+                playback.rewind();
             });
         }
     }
@@ -118,7 +125,9 @@ impl Scene {
 
     /// Chooses which of its clip's facings a sprite shows.
     pub fn set_facing(&mut self, sprite: SpriteId, facing: Facing) {
-        self.change_playback(sprite, |playback| playback.facing = facing);
+        if self.playbacks.get(sprite).is_none_or(|playback| playback.facing != facing) {
+            self.change_playback(sprite, |playback| playback.facing = facing);
+        }
     }
 
     /// Which way a sprite faces. Default south.
@@ -146,8 +155,12 @@ impl Scene {
         let now = self.time();
         self.events.clear();
         for (sprite, playback) in &mut self.playbacks {
+            if now < playback.holds_until && playback.part_clips.is_empty() {
+                continue;
+            }
             if let Some(clip) = playback.clip.and_then(|clip| self.clips.get(clip)) {
-                let started = clip.frames_started(now - playback.started_at);
+                let (started, seconds_left) = clip.progress(now - playback.started_at);
+                playback.holds_until = now + seconds_left;
                 let new_frames = std::mem::replace(&mut playback.frames_reported, started)..started;
                 if new_frames.is_empty() && playback.part_clips.is_empty() {
                     continue;

@@ -1,15 +1,19 @@
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::{
+    num::NonZeroU64,
+    sync::atomic::{AtomicU64, Ordering},
+};
 
 /// Names one state of some data, so that a cache can tell whether it is current.
 ///
 /// No two states share a revision, even in different scenes. A renderer can therefore be handed another scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Revision(u64);
+pub struct Revision(NonZeroU64);
 
 impl Revision {
+    #[inline]
     pub(crate) fn fresh() -> Self {
         static ISSUED: AtomicU64 = AtomicU64::new(0);
-        Self(ISSUED.fetch_add(1, Ordering::Relaxed))
+        Self(NonZeroU64::MIN.saturating_add(ISSUED.fetch_add(1, Ordering::Relaxed)))
     }
 }
 

@@ -5,7 +5,7 @@ use std::{
 
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 
-use crate::{Color, ImageId, InFog, MaterialId, Silhouette};
+use crate::{Color, ImageId, InFog, MaterialId, Revision, Silhouette};
 
 slotmap::new_key_type! {
     /// A sprite in a scene.
@@ -35,12 +35,19 @@ pub enum Stance {
 /// A picture in the world.
 ///
 /// It dereferences to its [`Style`], so `sprite.tint = Color::RED` works as `sprite.position.x += 1.0` does. They
-/// are apart because moving is by far the commonest change, and this way it touches 24 bytes.
-#[derive(Clone, Debug, PartialEq)]
+/// are apart because moving is by far the commonest change, and this way it touches 32 bytes.
+#[derive(Clone, Debug)]
 pub struct Sprite {
     /// Where its anchor is, in world units: x and y on the ground, z above it. A sprite at NaN is not drawn.
     pub position: Vec3,
     style: Arc<Style>,
+    style_revision: Revision,
+}
+
+impl PartialEq for Sprite {
+    fn eq(&self, other: &Self) -> bool {
+        self.position == other.position && self.style == other.style
+    }
 }
 
 /// All of a [`Sprite`] but its position.
@@ -171,7 +178,7 @@ impl Sprite {
             params: Vec4::ZERO,
             parts: Vec::new(),
         };
-        Self { position: Vec3::ZERO, style: Arc::new(style) }
+        Self { position: Vec3::ZERO, style: Arc::new(style), style_revision: Revision::fresh() }
     }
 
     /// A card that stands on its bottom edge: characters, trees, props.
@@ -199,11 +206,10 @@ impl Sprite {
         Self::new(image, Stance::Overhead)
     }
 
-    /// The shared style. Any change gives a sprite a new allocation while a clone of this one lives, so a cache can
-    /// hold one and compare pointers.
+    /// Changes when anything but its position may have.
     #[inline]
-    pub fn shared_style(&self) -> &Arc<Style> {
-        &self.style
+    pub fn style_revision(&self) -> Revision {
+        self.style_revision
     }
 
     /// Sets the position on the ground.
@@ -322,6 +328,7 @@ impl Deref for Sprite {
 impl DerefMut for Sprite {
     #[inline]
     fn deref_mut(&mut self) -> &mut Style {
+        self.style_revision = Revision::fresh();
         Arc::make_mut(&mut self.style)
     }
 }

@@ -19,7 +19,7 @@ fn is_bursting(since: f64, time: f64) -> bool {
 /// `base` is the height of the fluid's ground.
 pub fn forces(around: &Surroundings<'_>, map: GroundMap, base: f32, time: f64) -> impl Iterator<Item = StampRecord> {
     let Surroundings { view, metre, .. } = *around;
-    around.stirs.iter().filter_map(move |stir| {
+    around.stamps(map, move |stir| {
         let ([from, to], [start, end]) = (stir.ends, stir.times);
         let (at, radius, values) = match stir.kind {
             StirKind::Blast(strength) if is_bursting(start, time) && (to.z - base).abs() < stir.radius => {

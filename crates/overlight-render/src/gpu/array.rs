@@ -61,9 +61,18 @@ impl<T: Pod> GpuArray<T> {
 
     /// Returns where they went.
     pub fn extend(&mut self, items: &[T]) -> Range<u32> {
+        self.grow(|own| own.extend_from_slice(items))
+    }
+
+    /// Returns where they went.
+    pub fn append(&mut self, items: impl Iterator<Item = T>) -> Range<u32> {
+        self.grow(|own| items.for_each(|item| own.push(item)))
+    }
+
+    fn grow(&mut self, add: impl FnOnce(&mut Vec<T>)) -> Range<u32> {
         let start = self.items.len();
-        self.resize(start + items.len());
-        self.items[start..].copy_from_slice(items);
+        add(&mut self.items);
+        self.mark_from(start);
         start as u32..self.items.len() as u32
     }
 
@@ -71,8 +80,12 @@ impl<T: Pod> GpuArray<T> {
     pub fn resize(&mut self, len: usize) {
         let old_len = self.items.len();
         self.items.resize(len, T::zeroed());
-        self.changed.resize(len.div_ceil(BLOCK), true);
-        if len > old_len {
+        self.mark_from(old_len);
+    }
+
+    fn mark_from(&mut self, old_len: usize) {
+        self.changed.resize(self.items.len().div_ceil(BLOCK), true);
+        if self.items.len() > old_len {
             self.changed[old_len / BLOCK] = true;
         }
     }

@@ -51,18 +51,19 @@ pub fn stamps_of(around: &Surroundings<'_>, map: GroundMap) -> impl Iterator<Ite
     let Surroundings { scene, view, metre, .. } = *around;
     // The map has no height, so what is on another storey leaves it alone.
     let (storey, slack) = (view.framing.viewpoint.focus.z, if view.is_deep { 4.0 } else { 0.5 } * metre);
-    let is_on_ground = move |stir: &&Stir| {
+    let is_on_ground = move |stir: &Stir| {
         let (z, slack) = (stir.ends[1].z, slack + if let StirKind::Blast(_) = stir.kind { stir.radius } else { 0.0 });
         z.abs() < slack || view.is_deep && (z - storey).abs() < slack
     };
-    around.stirs.iter().filter(is_on_ground).filter_map(move |stir| {
+    around.stamps(map, move |stir| {
         let ends = stir.ends.map(|end| end.truncate());
         let pace = (ends[1] - ends[0]) / (metre * (stir.times[1] - stir.times[0]).max(1e-3) as f32);
         let (values, is_blast) = match stir.kind {
             StirKind::Blast(strength) => (Vec4::Z * strength, 1),
             _ => ((0.1 * pace).clamp_length_max(0.4).extend(1.0).extend(0.0), 0),
         };
-        let stamp = StampRecord::on(&map, view.picture_from_ground, ends, stir.radius, values)?;
+        let stamp = StampRecord::on(&map, view.picture_from_ground, ends, stir.radius, values)
+            .filter(|_| is_on_ground(stir))?;
         Some(StampRecord { ages: stir.times.map(|time| (scene.time() - time) as f32), is_blast, ..stamp })
     })
 }

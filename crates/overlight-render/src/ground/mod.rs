@@ -4,8 +4,11 @@ mod foliage;
 mod stamps;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec2, Vec4};
-use overlight_scene::{DebugView, Rect, Scene, ground::Stir};
+use glam::{UVec2, Vec2, Vec3, Vec4};
+use overlight_scene::{
+    DebugView, Rect, Scene,
+    ground::{Stir, Stirs},
+};
 
 use self::foliage::PushMap;
 pub use self::{
@@ -19,6 +22,7 @@ use crate::{
     fog::Secrets,
     gpu::{Binding, Context, GpuArray},
     level::LevelCache,
+    light::GroundMap,
     pipelines::Recorder,
     view::View,
     water::WaterCache,
@@ -102,8 +106,23 @@ pub struct Surroundings<'a> {
     /// The part of picture space whose ground is under all that shows.
     pub area: Rect,
     pub metre: f32,
-    /// Without those that the fog hides.
-    pub stirs: &'a [Stir],
+    stirs: &'a Stirs<'a>,
+}
+
+impl Surroundings<'_> {
+    /// The stamps that the stirs near a map make, without those that the fog hides. No stamp may reach further from its
+    /// stir than twice that one's radius and three metres.
+    pub fn stamps(
+        &self,
+        map: GroundMap,
+        stamp_of: impl Fn(&Stir) -> Option<StampRecord>,
+    ) -> impl Iterator<Item = StampRecord> {
+        let near = self.view.ground_under(map.area()).grown(3.0 * self.metre);
+        let is_near =
+            move |stir: &&Stir| Rect::around(stir.ends.map(Vec3::truncate)).grown(2.0 * stir.radius).overlaps(near);
+        let is_hidden = |stir: &Stir| stir.ends.into_iter().any(|end| self.secrets.hide_point(end));
+        self.stirs.iter().filter(is_near).filter_map(move |stir| stamp_of(stir).filter(|_| !is_hidden(stir)))
+    }
 }
 
 pub struct GroundCache {
@@ -145,8 +164,7 @@ impl GroundCache {
         let (scene, secrets, metre) = (art.scene, art.secrets, art.scene.sound_metre());
         let is_stirred =
             (features.sways || features.water || features.dyes) && !matches!(secrets, Secrets::AllThatMoves);
-        let mut stirs = if is_stirred { scene.stirs() } else { Vec::new() };
-        stirs.retain(|stir| !stir.ends.into_iter().any(|end| secrets.hide_point(end)));
+        let stirs = if is_stirred { scene.stirs() } else { Stirs::default() };
         let around = Surroundings {
             scene,
             view,

@@ -87,7 +87,7 @@ impl Stamps {
     /// Returns where they went. Those that the device has no room for are left out.
     pub fn extend(&mut self, context: &Context, stamps: impl IntoIterator<Item = StampRecord>) -> Range<u32> {
         let room = GpuArray::<StampRecord>::most(context) - self.records.len();
-        self.records.extend(&stamps.into_iter().take(room).collect::<Vec<_>>())
+        self.records.append(stamps.into_iter().take(room))
     }
 
     /// Into a map that is cleared first. `water` is the water's map, or what stands in for it.

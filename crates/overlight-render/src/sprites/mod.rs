@@ -8,10 +8,10 @@ mod order;
 mod residents;
 mod subsets;
 
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
 
 use glam::Vec3;
-use overlight_scene::{Art, Bookmark, ImageId, Look, Projection, Rect, Revision, Scene, Sprite, Style};
+use overlight_scene::{Art, Bookmark, ImageId, Look, Projection, Rect, Revision, Scene, Sprite};
 use rustc_hash::FxHashMap;
 
 pub use self::{
@@ -32,7 +32,7 @@ const FRAMES_BETWEEN_TIDYING: u32 = 240;
 /// A sprite as it was last seen.
 #[derive(Clone, Default)]
 struct Known {
-    style: Option<Arc<Style>>,
+    style: Option<Revision>,
     position: Vec3,
     /// How far its art reaches from its position, along either axis. Negative if it is not drawn.
     reach: f32,
@@ -244,8 +244,8 @@ impl SpriteCache {
     fn follow(&mut self, encoder: &mut Encoder<'_>, view: &View, range: Range<usize>) {
         for (index, sprite) in range.clone().zip(&encoder.scene.sprites().slots()[range]) {
             let known = &mut self.known[index];
-            match (sprite, &known.style) {
-                (Some(sprite), Some(style)) if Arc::ptr_eq(sprite.shared_style(), style) => {
+            match (sprite, known.style) {
+                (Some(sprite), Some(style)) if sprite.style_revision() == style => {
                     let position = sprite.position;
                     if position == known.position {
                         continue;
@@ -277,8 +277,7 @@ impl SpriteCache {
         let known = &mut self.known[index as usize];
         let position = sprite.map_or(Vec3::ZERO, |sprite| sprite.position);
         known.has_moved |= known.style.is_some() && known.position != position;
-        (known.style, known.position, known.reach) =
-            (sprite.map(|sprite| sprite.shared_style().clone()), position, reach);
+        (known.style, known.position, known.reach) = (sprite.map(Sprite::style_revision), position, reach);
         known.is_loose = reach >= 0.0 && (known.has_moved || reach > cells::CELL);
         match (reach >= 0.0, known.is_loose) {
             (false, _) => self.cells.remove(index),

@@ -14,7 +14,7 @@ const METRES_A_SECOND: f32 = 1.1;
 /// `plane` is the height that the map's own count from.
 pub fn stamps_of(around: &Surroundings<'_>, map: GroundMap, plane: f32) -> impl Iterator<Item = StampRecord> {
     let (Surroundings { view, metre, .. }, now) = (*around, around.scene.time());
-    around.stirs.iter().filter_map(move |stir| {
+    around.stamps(map, move |stir| {
         let age = (now - stir.times[1]) as f32;
         let is_walking = stir.ends[0].distance(stir.ends[1]) > stir.radius / 64.0;
         let (age, speed, strength) = match stir.kind {

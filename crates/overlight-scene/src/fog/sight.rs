@@ -41,18 +41,25 @@ impl Sight {
     /// Whether the fog lets a sprite or a model show, with what it carries.
     pub fn shows(&self, scene: &Scene, carrier: impl Into<Carrier>) -> bool {
         let carrier = carrier.into();
+        if let Carrier::Sprite(id) = carrier {
+            let Some(sprite) = scene.get(id).filter(|sprite| sprite.visible) else { return false };
+            return self.passes(carrier, sprite.in_fog.settled(sprite.is_actor()), || Some(sprite.position));
+        }
         let Some(root) = scene.root_of(carrier) else { return false };
         let own = carrier.model().map_or(carrier, Carrier::Model);
-        let passes = |thing: Carrier| {
-            let is_in_sight = || scene.locate(thing).is_some_and(|at| self.is_visible(at));
-            match scene.in_fog_of(thing) {
-                InFog::Auto | InFog::Shown => true,
-                InFog::Hidden | InFog::Remembered => is_in_sight() || self.carriers.contains(&root),
-                InFog::Memory(team) => team == self.team && !is_in_sight(),
-            }
-        };
+        let passes = |thing: Carrier| self.passes(root, scene.in_fog_of(thing), || scene.locate(thing));
         // An actor's riders go with it, wherever they reach.
         passes(root) && (own == root || scene.in_fog_of(root) != InFog::Auto || passes(own))
+    }
+
+    #[inline]
+    fn passes(&self, root: Carrier, in_fog: InFog, position: impl Fn() -> Option<Vec3>) -> bool {
+        let is_in_sight = || position().is_some_and(|at| self.is_visible(at));
+        match in_fog {
+            InFog::Auto | InFog::Shown => true,
+            InFog::Hidden | InFog::Remembered => is_in_sight() || self.carriers.contains(&root),
+            InFog::Memory(team) => team == self.team && !is_in_sight(),
+        }
     }
 }
 

@@ -12,7 +12,7 @@ pub use self::{
     decal::{Decal, DecalId},
     fluid::{Dye, DyeId, Medium, Plume, PlumeId, Spill},
     foliage::Wind,
-    trails::{Stir, StirKind},
+    trails::{Stir, StirKind, Stirs},
     water::{Water, WaterId},
 };
 use crate::{Revision, Roster, Scene};

@@ -1,7 +1,8 @@
 //! Where things have moved of late. Grass, ripples and the fluid all follow from these.
 
+use std::collections::VecDeque;
+
 use glam::Vec3;
-use rustc_hash::FxHashSet;
 use slotmap::SecondaryMap;
 
 use crate::{Bookmark, Build, Carrier, InFog, ModelId, Scene, SpriteId, Stance};
@@ -35,6 +36,25 @@ impl Stir {
     pub const SECONDS: f64 = 1.75;
     /// Stretches end at multiples of this time, so that trails are the same at any frame rate.
     pub const TICK: f64 = 0.125;
+
+    fn is_over(&self, now: f64) -> bool {
+        now >= self.times[1] + Self::SECONDS
+    }
+}
+
+/// The trails and blasts of one moment.
+#[derive(Clone, Debug, Default)]
+pub struct Stirs<'a> {
+    recorded: [&'a [Stir]; 2],
+    /// What has happened since [`Scene::advance`].
+    latest: Vec<Stir>,
+}
+
+impl Stirs<'_> {
+    /// All of them. After a long time step, some may be older than [`Stir::SECONDS`].
+    pub fn iter(&self) -> impl Iterator<Item = &Stir> {
+        self.recorded[0].iter().chain(self.recorded[1]).chain(&self.latest)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -48,14 +68,19 @@ struct Walker {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Trails {
-    stirs: Vec<Stir>,
+    /// In the order of the frames that made them.
+    stirs: VecDeque<Stir>,
     walkers: Vec<(Carrier, Walker)>,
-    /// Those in `walkers`.
-    walking: FxHashSet<Carrier>,
     bookmarks: [Option<Bookmark>; 2],
-    /// Where each was last seen, to tell when scenery starts to move.
-    sprites: SecondaryMap<SpriteId, Vec3>,
-    models: SecondaryMap<ModelId, Vec3>,
+    sprites: SecondaryMap<SpriteId, Sighting>,
+    models: SecondaryMap<ModelId, Sighting>,
+}
+
+/// Where something was last seen, to tell when scenery starts to move.
+#[derive(Clone, Copy, Debug)]
+struct Sighting {
+    position: Vec3,
+    is_walker: bool,
 }
 
 /// Whether it is an actor, unless it stirs nothing.
@@ -80,19 +105,15 @@ impl Walker {
         self.last.0.distance(position) > 4.0 * self.radius + 30.0 * metre * (now - self.last.1).min(0.25) as f32
     }
 
-    fn walk_to(&mut self, position: Vec3, now: f64, stirs: &mut Vec<Stir>) {
+    fn walk_to(&mut self, position: Vec3, now: f64, stirs: &mut impl Extend<Stir>) {
         let (from, since) = std::mem::replace(&mut self.last, (position, now));
         let ticks = (since.max(now - Stir::SECONDS) / Stir::TICK) as u64 + 1..=(now / Stir::TICK) as u64;
         for time in ticks.map(|tick| tick as f64 * Stir::TICK) {
             let at = from.lerp(position, ((time - since) / (now - since)) as f32);
             let (start, started) = std::mem::replace(&mut self.start, (at, time));
             if at.distance(start) > self.radius / 64.0 {
-                stirs.push(Stir {
-                    ends: [start, at],
-                    times: [started, time],
-                    radius: self.radius,
-                    kind: StirKind::Passed,
-                });
+                let (ends, times) = ([start, at], [started, time]);
+                stirs.extend([Stir { ends, times, radius: self.radius, kind: StirKind::Passed }]);
                 self.moved_at = time;
             }
         }
@@ -100,29 +121,38 @@ impl Walker {
 }
 
 impl Trails {
+    fn sighting_of(&mut self, thing: Carrier, position: Vec3) -> Option<&mut Sighting> {
+        let first = Sighting { position, is_walker: false };
+        Some(match thing {
+            Carrier::Sprite(id) => self.sprites.entry(id)?.or_insert(first),
+            Carrier::Model(id) | Carrier::Bone(id, _) => self.models.entry(id)?.or_insert(first),
+        })
+    }
+
+    /// An actor, or scenery that has moved, becomes a walker.
+    fn notice(&mut self, scene: &Scene, thing: Carrier, position: Vec3) {
+        let Some(sighting) = self.sighting_of(thing, position) else { return };
+        let has_moved = std::mem::replace(&mut sighting.position, position) != position;
+        if !sighting.is_walker
+            && stirs_as_actor(scene, thing).is_some_and(|is_actor| is_actor || has_moved)
+            && let Some(build) = Build::of(scene, thing, scene.camera.projection)
+        {
+            let (now, metre) = (scene.time(), scene.sound_metre());
+            let radius = (1.25 * build.girth + 0.3 * metre).min(4.0 * metre);
+            sighting.is_walker = true;
+            self.walkers.push((thing, Walker { start: (position, now), last: (position, now), radius, moved_at: now }));
+        }
+    }
+
     pub fn record(&mut self, scene: &Scene) {
         let (now, metre, ground) = (scene.time(), scene.sound_metre(), &scene.ground);
-        self.stirs.retain(|stir| now < stir.times[1] + Stir::SECONDS);
-        if !scene.has_foliage() && ground.waters.is_empty() && ground.dyes.is_empty() {
-            self.walking.clear();
-            return self.walkers.clear();
-        }
-        let [sprites, models] = &mut self.bookmarks;
-        let sprites =
-            scene.sprites.news(sprites).map(|(id, it)| (id.into(), it.position, self.sprites.insert(id, it.position)));
-        let models =
-            scene.models.news(models).map(|(id, it)| (id.into(), it.position, self.models.insert(id, it.position)));
-        for (thing, position, before) in sprites.chain(models) {
-            let has_moved = before.is_some_and(|before| before != position);
-            if !self.walking.contains(&thing)
-                && stirs_as_actor(scene, thing).is_some_and(|is_actor| is_actor || has_moved)
-                && let Some(build) = Build::of(scene, thing, scene.camera.projection)
-            {
-                let radius = (1.25 * build.girth + 0.3 * metre).min(4.0 * metre);
-                self.walking.insert(thing);
-                self.walkers
-                    .push((thing, Walker { start: (position, now), last: (position, now), radius, moved_at: now }));
-            }
+        while self.stirs.pop_front_if(|stir| stir.is_over(now)).is_some() {}
+        let is_wanted = scene.has_foliage() || !ground.waters.is_empty() || !ground.dyes.is_empty();
+        if is_wanted {
+            let [sprites, models] = &mut self.bookmarks;
+            let (sprites, models) = (scene.sprites.news(sprites), scene.models.news(models));
+            sprites.for_each(|(id, sprite)| self.notice(scene, id.into(), sprite.position));
+            models.for_each(|(id, model)| self.notice(scene, id.into(), model.position));
         }
         let mut goes_on = |thing: Carrier, walker: &mut Walker| {
             let Some((position, is_actor)) =
@@ -136,8 +166,10 @@ impl Trails {
             walker.walk_to(position, now, &mut self.stirs);
             is_actor || now < walker.moved_at + Stir::SECONDS
         };
-        for (stopped, _) in self.walkers.extract_if(.., |(thing, walker)| !goes_on(*thing, walker)) {
-            self.walking.remove(&stopped);
+        let stopped: Vec<_> =
+            self.walkers.extract_if(.., |(thing, walker)| !(is_wanted && goes_on(*thing, walker))).collect();
+        for (thing, walker) in stopped {
+            self.sighting_of(thing, walker.last.0).into_iter().for_each(|sighting| sighting.is_walker = false);
         }
     }
 }
@@ -147,14 +179,14 @@ impl Scene {
     pub fn blast(&mut self, center: Vec3, radius: f32, strength: f32) {
         if center.is_finite() && radius > 0.0 && radius.is_finite() && strength > 0.0 {
             let (times, kind) = ([self.time(); 2], StirKind::Blast(strength.min(1e3)));
-            self.ground.trails.stirs.push(Stir { ends: [center; 2], times, radius, kind });
+            self.ground.trails.stirs.push_back(Stir { ends: [center; 2], times, radius, kind });
         }
     }
 
     /// The trails and blasts that still have an effect. Trails are kept only once there is foliage, water or a dye.
-    pub fn stirs(&self) -> Vec<Stir> {
+    pub fn stirs(&self) -> Stirs<'_> {
         let (Trails { stirs, walkers, .. }, now, metre) = (&self.ground.trails, self.time(), self.sound_metre());
-        let mut stirs = stirs.clone();
+        let (recorded, mut stirs) = (stirs.as_slices().into(), Vec::with_capacity(walkers.len()));
         for &(thing, mut walker) in walkers {
             let position = self.locate(thing).filter(|at| at.is_finite() && stirs_as_actor(self, thing).is_some());
             let Some(position) = position else { continue };
@@ -165,6 +197,6 @@ impl Scene {
             let Walker { start: (start, started), radius, .. } = walker;
             stirs.push(Stir { ends: [start, position], times: [started, now], radius, kind: StirKind::Present });
         }
-        stirs
+        Stirs { recorded, latest: stirs }
     }
 }

@@ -90,12 +90,13 @@ impl Layout<'_> {
         let (scene, grid) = (self.scene, &self.scene.level.grid);
         let [min, max] = grid.cells_around(self.area.moved(-self.layer.offset).grown(scene.survey().tile_reach));
         let reach = self.area.grown(scene.survey().tile_reach);
-        let mut cells: Vec<_> = tiles
-            .within(min, max)
-            .map(|(cell, tile)| (cell, tile, to_pixel(grid.art_corner(cell) + self.layer.offset)))
-            .filter(|&(_, _, corner)| reach.contains(corner))
-            .collect();
+        let corner_of = |cell| to_pixel(grid.art_corner(cell) + self.layer.offset);
+        let mut cells = Vec::new();
+        tiles.within(min, max).for_each(|(cell, tile)| {
+            cells.extend(Some((cell, tile, corner_of(cell))).filter(|it| reach.contains(it.2)));
+        });
         cells.sort_by_key(|&(cell, ..)| grid.draw_key(cell));
+        self.art.placed.reserve(cells.len());
 
         let mut same_everywhere = FxHashMap::<Tile, usize>::default();
         let mut by_stand = FxHashMap::<(Tile, StanceKind, [u32; 2]), usize>::default();
@@ -119,11 +120,22 @@ impl Layout<'_> {
         }
     }
 
+    /// However it is turned and flipped.
+    fn may_show(&self, object: &Object) -> bool {
+        let (level, Shape::Tile { tile, anchor }) = (&self.scene.level, &object.shape) else { return false };
+        let Some(kind) = level.kind(*tile) else { return false };
+        // An offset grows with the object, and no image is smaller than a texel.
+        let sizes = 2.0 + anchor.abs().max_element() + kind.offset.abs().max_element();
+        let at = level.grid.projection().project(object.position.extend(0.0)) + self.layer.offset;
+        self.area.grown(sizes * object.size.abs().element_sum() + 1.0).contains(at)
+    }
+
     fn objects(&mut self, objects: &[Object], sorted_by_y: bool) {
         let (scene, level) = (self.scene, &self.scene.level);
         let mut drawn: Vec<_> = objects
             .iter()
             .enumerate()
+            .filter(|(_, object)| self.may_show(object))
             .filter(|(_, object)| object.visible && object.sprite.is_none() && !object.is("decal"))
             .collect();
         if sorted_by_y {

@@ -7,6 +7,8 @@ use super::Tile;
 const CHUNK_BITS: i32 = 4;
 const CHUNK: i32 = 1 << CHUNK_BITS;
 
+type Row = [Tile; CHUNK as usize];
+
 /// The tiles of one layer. It has no edges: memory follows the cells in use.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TileMap {
@@ -43,7 +45,7 @@ impl TileMap {
         }
     }
 
-    /// Every cell that is not empty.
+    /// Every cell that is not empty, row by row.
     pub fn iter(&self) -> impl Iterator<Item = (IVec2, Tile)> {
         self.within(IVec2::MIN, IVec2::MAX)
     }
@@ -56,15 +58,22 @@ impl TileMap {
             .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
 
-    /// The cells from `min` to `max`, both included, that are not empty.
+    /// The cells from `min` to `max`, both included, that are not empty, row by row.
     pub(crate) fn within(&self, min: IVec2, max: IVec2) -> impl Iterator<Item = (IVec2, Tile)> {
         let (first, last) = (locate(min).0, locate(max.max(min)).0);
         let chunks = self.chunks.range(first..=last).filter(move |((_, x), _)| (first.1..=last.1).contains(x));
-        chunks.flat_map(move |(&(y, x), tiles)| {
-            let cells = (0..).zip(tiles.iter()).filter(|(_, tile)| !tile.is_empty());
-            cells
-                .map(move |(index, &tile)| (ivec2(x, y) * CHUNK + ivec2(index % CHUNK, index / CHUNK), tile))
-                .filter(move |(cell, _)| cell.cmpge(min).all() && cell.cmple(max).all())
-        })
+        let mut rows: Vec<_> = chunks
+            .flat_map(|(&(y, x), tiles)| {
+                (0..)
+                    .zip(tiles.as_chunks().0)
+                    .map(move |(row, tiles): (_, &Row)| (ivec2(x * CHUNK, y * CHUNK + row), tiles))
+            })
+            .filter(|(start, _)| (min.y..=max.y).contains(&start.y))
+            .collect();
+        rows.sort_by_key(|(start, _)| start.y);
+        let cells = rows
+            .into_iter()
+            .flat_map(|(start, tiles)| (0..).zip(tiles).map(move |(x, &tile)| (start + ivec2(x, 0), tile)));
+        cells.filter(move |(cell, tile)| !tile.is_empty() && (min.x..=max.x).contains(&cell.x))
     }
 }
