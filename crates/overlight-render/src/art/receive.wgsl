@@ -49,6 +49,12 @@ fn frame_at(at: vec2f, stand: Stand, flags: u32) -> Frame {
         frame.receiver.wrap = select(0.5, 0.0, body == BODY_BLOCK);
         frame.receiver.pull = select(0.0, min(stand.extent.w, 48.0), body == BODY_ROUND);
         frame.down = vec3f(outward * lean.y, -lean.x);
+        if body == BODY_ROUND {
+            frame.receiver.to_axis = transform(view.ground_from_picture, stand.face.xy) - ground;
+            // Its foot takes the shadow of the ground around it.
+            let girth = min(stand.extent.z, 0.5 * (height - stand.extent.x));
+            frame.receiver.bulge = girth * sqrt(saturate(1.0 - from_apex * from_apex / (stand.extent.z * stand.extent.z)));
+        }
 #ifdef LEVEL
         // A tree's crown overhangs its cell, whose blocker must not cut it.
         let overhang = sign(from_apex) * max(abs(from_apex) - lighting.half_cell + 2.0, 0.0);

@@ -73,6 +73,9 @@ struct Receiver {
     pull: f32,
     // Casters nearer than this along the ground are taken for its own body.
     girth: f32,
+    // For a round body's card: the way to its axis, and how far in front of the card its surface is.
+    to_axis: vec2f,
+    bulge: f32,
     specular: f32,
     shininess: f32,
 }
@@ -86,7 +89,7 @@ struct Sum {
 }
 
 fn lying_at(position: vec3f) -> Receiver {
-    return Receiver(position, vec3f(0.0, 0.0, 1.0), vec3f(0.0, 0.0, 1.0), vec2f(), vec2f(), 0.0, 0.0, 0.0, 0.0, 1.0);
+    return Receiver(position, vec3f(0.0, 0.0, 1.0), vec3f(0.0, 0.0, 1.0), vec2f(), vec2f(), 0.0, 0.0, 0.0, vec2f(), 0.0, 0.0, 1.0);
 }
 
 fn with_light(before: Sum, receiver: Receiver, color: vec3f, direction: vec3f, share: f32) -> Sum {
@@ -197,7 +200,12 @@ fn sun_share(receiver: Receiver) -> f32 {
 #else
     // A card's own plane must not shade it, so it looks from the side that the sun is on.
     let sunny_side = receiver.outward * sign(dot(receiver.outward, lighting.to_sun.xy));
-    let probe = receiver.position + vec3f(sunny_side * 2.0 * lighting.sun_texel, 0.0);
+    // A round body takes shadows where it casts its own, on a card that faces the sun. From the side, its neighbours'
+    // cards would otherwise cut through it.
+    let sunwards = lighting.to_sun.xy / max(length(lighting.to_sun.xy), 0.3);
+    let bulge = receiver.outward * receiver.bulge;
+    let to_card = bulge + sunwards * dot(receiver.to_axis - bulge, sunwards);
+    let probe = receiver.position + vec3f(to_card + sunny_side * 2.0 * lighting.sun_texel, 0.0);
 #endif
     let uv = map_uv(lighting.sun_placing, transform(view.picture_from_ground, probe.xy) + lighting.sun_slant * probe.z);
     let climb = lighting.to_sun.z / max(length(lighting.to_sun.xy), 0.05);

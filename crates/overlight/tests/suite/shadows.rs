@@ -220,6 +220,23 @@ fn under_the_sun_a_sprite_casts_its_own_shape() {
 }
 
 #[test]
+fn a_sun_from_the_side_shades_a_figure_to_one_height_across_its_width() {
+    for gap in [25, 50] {
+        let mut scene = dark_stage();
+        (scene.debug, scene.lighting.sun) = (Some(DebugView::Shadows), white_sun(0.0));
+        for (width, x) in [(60, 130 - gap), (40, 130)] {
+            let image = plain(&mut scene, width, 100, Color::RED);
+            scene.add(Sprite::upright(image).at(x as f32, 200.0));
+        }
+        // At 45 degrees the shadow falls by the gap.
+        assert_pixels(&shoot(&scene), 2, |x, y| {
+            let is_clear = within(x, y, [110, 100, 40, 98]) && y.abs_diff(100 + gap) > 2;
+            is_clear.then_some(if y < 100 + gap { Color::WHITE } else { Color::BLACK })
+        });
+    }
+}
+
+#[test]
 fn under_the_sun_a_block_casts_from_its_footprint() {
     let mut scene = dark_stage();
     (scene.debug, scene.lighting.sun) = (Some(DebugView::Shadows), white_sun(0.0));
