@@ -16,9 +16,10 @@ impl Minimap {
     pub fn show(&mut self, scene: &mut Scene, frame: &Frame, people: &[overlight::Carrier]) -> overlight::Result<()> {
         self.is_large ^= frame.pressed(Key::KeyM);
         let window = frame.screen().size();
+        let side = CORNER_SIDE.min((window.x / 4.0).round());
         let area = match self.is_large {
             true => Rect::at(Vec2::ZERO, window).grown(-2.0 * MARGIN),
-            false => Rect::new(window.x - MARGIN - CORNER_SIDE, MARGIN, CORNER_SIDE, 0.75 * CORNER_SIDE),
+            false => Rect::new(window.x - MARGIN - side, MARGIN, side, 0.75 * side),
         };
         let size = Some((area.size() * frame.scale_factor).round())
             .filter(|_| (self.is_large || scene.fog.enabled) && !area.is_empty());

@@ -5,6 +5,7 @@ use overlight::prelude::*;
 use super::switches;
 
 const MARGIN: f32 = 14.0;
+const PADDING: Vec2 = vec2(22.0, 8.0);
 const MENU: Rect = Rect::new(MARGIN, MARGIN, 84.0, 38.0);
 
 pub struct Status {
@@ -33,10 +34,16 @@ impl Hud {
     /// Says whether the menu was asked for.
     pub fn show(&mut self, scene: &mut Scene, frame: &Frame, status: &Status) -> bool {
         let is_clicked = self.menu.update(frame.touch(), frame.dt);
-        let (screen, small) = (frame.screen(), TextStyle::new(13.0).anchor(0.5, 0.5));
-        let width =
-            [status.keys, switches::KEYS].map(|line| scene.measure_text(line, small).x).into_iter().fold(0.0, f32::max);
-        let keys = Rect::new(screen.center().x - width / 2.0 - 22.0, screen.max.y - MARGIN - 52.0, width + 44.0, 52.0);
+        let screen = frame.screen();
+        let small = TextStyle {
+            wrap: Some(screen.size().x - 2.0 * (MARGIN + PADDING.x)),
+            ..TextStyle::new(13.0).anchor(0.5, 0.0)
+        };
+        // Lines break only between one key's help and the next.
+        let lines = [status.keys, switches::KEYS].map(|line| line.replace(' ', "\u{a0}").replace("·\u{a0}", "· "));
+        let [upper, lower] = lines.each_ref().map(|line| scene.measure_text(line, small));
+        let size = vec2(upper.x.max(lower.x), upper.y + lower.y + 3.0) + 2.0 * PADDING;
+        let keys = Rect::at(vec2(screen.center().x - size.x / 2.0, screen.max.y - MARGIN - size.y).round(), size);
         let plate = Rect::new(MENU.max.x + 10.0, MARGIN, 290.0, MENU.size().y);
         let bar = Rect::new(plate.max.x - 142.0, plate.center().y - 8.0, 128.0, 16.0);
         let left = Rect::at(bar.min, bar.size().with_x(16.0 + (bar.size().x - 16.0) * status.health));
@@ -53,8 +60,9 @@ impl Hud {
         pen.rounded_rect(bar, 8.0, Color::BLACK.faded(0.45));
         pen.glass(left, 8.0, Glass::colored(Color::hex(0xff2040)));
         pen.glass(keys, 18.0, Glass::SMOKED);
-        pen.text(status.keys, keys.center() - Vec2::Y * 9.0, small, Color::WHITE);
-        pen.text(switches::KEYS, keys.center() + Vec2::Y * 10.0, small, Color::hex(0xb8c4d8));
+        let first = vec2(keys.center().x, keys.min.y + PADDING.y);
+        pen.text(&lines[0], first, small, Color::WHITE);
+        pen.text(&lines[1], first + Vec2::Y * (upper.y + 3.0), small, Color::hex(0xb8c4d8));
         is_clicked
     }
 }

@@ -8,6 +8,8 @@ const CHOICES: [(&str, Choice); 4] =
     [("Village", Choice::Place(0)), ("Arena", Choice::Place(1)), ("Dungeon", Choice::Place(2)), ("Quit", Choice::Quit)];
 const BUTTON: Vec2 = vec2(250.0, 54.0);
 const GAP: f32 = 14.0;
+/// In a smaller window, all of it shrinks.
+const ROOM: Vec2 = vec2(1000.0, 600.0);
 
 #[derive(Clone, Copy)]
 pub enum Choice {
@@ -44,7 +46,8 @@ impl Title {
 
         // A page cannot quit.
         let (screen, count) = (frame.screen(), CHOICES.len() - usize::from(cfg!(target_arch = "wasm32")));
-        let top = screen.max.y * 0.5;
+        let (top, scale) = (screen.max.y * 0.5, (screen.size() / ROOM).min_element().min(1.0));
+        scene[self.name].scale = scale;
         scene[self.name].position = vec3(screen.center().x, top * 0.5, 0.0).round();
         let pushed = |keys: [Key; 2]| usize::from(keys.iter().any(|&key| frame.pressed(key)));
         self.focus =
@@ -59,8 +62,8 @@ impl Title {
             Paint::linear((Vec2::Y * 0.55 * top, dusk.faded(0.93)), (Vec2::Y * 1.25 * top, dusk.faded(0.0))),
         );
         for (index, (button, (label, choice))) in self.buttons.iter_mut().zip(CHOICES).take(count).enumerate() {
-            let corner = vec2(screen.center().x - BUTTON.x / 2.0, top + index as f32 * (BUTTON.y + GAP));
-            (button.area, button.radius) = (Rect::at(corner.round(), BUTTON), BUTTON.y / 2.0);
+            let corner = vec2(screen.center().x, top) + vec2(-BUTTON.x / 2.0, index as f32 * (BUTTON.y + GAP)) * scale;
+            (button.area, button.radius) = (Rect::at(corner.round(), (BUTTON * scale).round()), BUTTON.y * scale / 2.0);
             chosen = chosen.or(button.update(frame.touch(), frame.dt).then_some(choice));
             pen.button(
                 button,

@@ -42,7 +42,6 @@ impl Bombs {
                 Color::hex(0x17120f).faded(((1.0 - offset.length()) * (2.2 + 1.5 * streaks)).clamp(0.0, 0.8))
             })),
             fliers: Vec::new(),
-
             pieces_thrown: 0,
         })
     }
