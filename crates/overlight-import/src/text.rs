@@ -1,6 +1,6 @@
 //! Reads RON and JSON into structs, with errors that say where.
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
@@ -20,6 +20,11 @@ pub fn advice<'a>(found: &str, known: impl IntoIterator<Item = &'a str>) -> Stri
         Some(_) => format!("write one of {}", known.join(", ")),
         None => "there is none".into(),
     }
+}
+
+/// Says that nothing of some kind has a name, and which was probably meant.
+pub fn unknown<T>(what: &str, name: &str, known: &BTreeMap<String, T>) -> String {
+    format!("no {what} named `{name}`; {}", advice(name, known.keys().map(String::as_str)))
 }
 
 pub fn from_ron<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, LoadError> {

@@ -2,10 +2,10 @@
 
 use glam::UVec2;
 use overlight_scene::{Image, ImageId, level::Properties};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Loader, model::TileRect};
-use crate::{conventions::Settings, images::Art, normal_maps, source};
+use crate::{images::Art, normal_maps::NormalMaps, source};
 
 const MOST_COPIED_TEXELS: u64 = 1 << 25;
 
@@ -15,8 +15,7 @@ pub struct Tilesets {
     sheets: FxHashMap<i64, Option<ImageId>>,
     regions: FxHashMap<TileRect, Option<ImageId>>,
     pub kinds: FxHashMap<super::tiles::Look, overlight_scene::level::Tile>,
-    /// The rectangles that have been given a normal map, which many entities may name.
-    mapped: FxHashSet<TileRect>,
+    normal_maps: NormalMaps,
     pub files: FxHashMap<String, ImageId>,
 }
 
@@ -62,12 +61,11 @@ impl Loader<'_> {
 
     /// Gives a rectangle the normal map that some properties name.
     pub fn normal_map(&mut self, rect: TileRect, properties: &Properties) -> Result<(), String> {
-        let is_named = Settings(properties).path("normal_map", self.path)?.is_some();
-        let Some(image) = self.region(rect)?.filter(|_| is_named && self.tilesets.mapped.insert(rect)) else {
-            return Ok(());
-        };
+        let Some(image) = self.region(rect)? else { return Ok(()) };
         let sheet = self.sheet(rect.tileset_uid)?;
-        normal_maps::apply(&mut self.scene, (self.source, self.path), properties, &[image.into()], |_| sheet)
+        self.tilesets
+            .normal_maps
+            .apply(&mut self.scene, (self.source, self.path), properties, &[image.into()], |_| sheet)
     }
 
     /// Adds an image that is made of another's texels. `texel` is given that one, and where in the new one it is.

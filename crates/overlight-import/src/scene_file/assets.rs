@@ -55,8 +55,7 @@ pub fn split(reference: &str) -> (&str, Option<&str>) {
 }
 
 pub fn find<T: Copy>(what: &str, known: &BTreeMap<String, T>, name: &str) -> Outcome<T> {
-    let advice = || text::advice(name, known.keys().map(String::as_str));
-    known.get(name).copied().ok_or_else(|| format!("it names no {what} `{name}`; {}", advice()).into())
+    known.get(name).copied().ok_or_else(|| format!("there is {}", text::unknown(what, name, known)).into())
 }
 
 impl Resolver<'_> {
@@ -111,7 +110,7 @@ impl Resolver<'_> {
                 self.scene.add(Mesh::from(shape).coat(coat)).into()
             }
             (None, None, Some(name), None) => find("mesh", &self.assets.meshes, name)?.into(),
-            (None, None, None, Some(name)) => find("voxels", &self.assets.voxels, name)?.into(),
+            (None, None, None, Some(name)) => find("set of voxels", &self.assets.voxels, name)?.into(),
             _ => return Err("it needs one of `file`, `shape`, `mesh` and `voxels`".into()),
         };
         Ok(*self.assets.solids.entry(key).or_insert(solid))
@@ -124,10 +123,8 @@ impl Resolver<'_> {
         self.assets.notes.extend(file.notes.iter().cloned());
         let Some(name) = part else { return Ok(file.whole()?) };
         let mut parts: BTreeMap<_, _> = file.parts()?.into_iter().collect();
-        let advice = text::advice(name, parts.keys().map(String::as_str));
-        Ok(parts
-            .remove(name)
-            .ok_or_else(|| LoadError::new(&path, format!("it has no object named `{name}`; {advice}")))?)
+        let missing = |parts: &_| LoadError::new(&path, format!("it has {}", text::unknown("object", name, parts)));
+        Ok(parts.remove(name).ok_or_else(|| missing(&parts))?)
     }
 
     pub fn material(&mut self, name: Option<&String>) -> Outcome<Option<MaterialId>> {
@@ -141,8 +138,7 @@ impl Resolver<'_> {
                 self.material_of(&text::from_ron(&path, &source::read_text(self.source, &path)?)?, &path)?
             }
             (None, _) => {
-                let advice = text::advice(name, self.file.materials.keys().map(String::as_str));
-                return Err(format!("there is no material named `{name}`; {advice}").into());
+                return Err(format!("there is {}", text::unknown("material", name, &self.file.materials)).into());
             }
         };
         Ok(Some(*self.assets.materials.entry(name.clone()).or_insert(self.scene.add(material))))

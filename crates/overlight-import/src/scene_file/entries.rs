@@ -9,6 +9,11 @@ use overlight_scene::{
 
 use super::Primitive;
 
+/// An entry's `rotation`, which may be written to few digits, and then its `turned`.
+pub(super) fn rotation_of(rotation: Quat, turned: f32) -> Quat {
+    Quat::from_rotation_z(turned) * rotation.normalize()
+}
+
 /// Defines a struct whose fields all have defaults, and which is written without those that are at theirs. The fields
 /// under `like` are those of a thing of the scene, and start as they are in the one given.
 macro_rules! entry {
@@ -271,7 +276,7 @@ entry! {
     MeadowEntry {
         /// The images to choose from.
         images: Vec<String>,
-        /// Or the models.
+        /// Or the models, whose `name` counts for nothing.
         models: Vec<ModelEntry>,
         /// Its outline in the world.
         points: Vec<Vec2>,

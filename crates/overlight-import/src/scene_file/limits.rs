@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use glam::{IVec3, UVec2};
-use overlight_scene::{Mesh, Voxels};
+use overlight_scene::{Mesh, Voxels, level::Grid};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{LayerEntry, SceneFile, VoxelsEntry, letters, meshes::vertices_in};
@@ -35,6 +35,12 @@ fn boxes_of(entry: &VoxelsEntry) -> impl Iterator<Item = [IVec3; 2]> {
 
 impl SceneFile {
     pub(super) fn check_limits(&self) -> Result<(), String> {
+        let has_area = |grid: Grid| {
+            grid.cell_size.min_element() > 0 && grid.projection().picture_from_ground().determinant().is_normal()
+        };
+        if !self.grid.is_none_or(has_area) {
+            return Err("at grid: its cells have no area".into());
+        }
         let made = self.images.values().filter_map(|entry| Some(entry.made.as_ref()?.size()));
         within(MOST_TEXELS, "texels", made.chain(self.live_images.values().map(|entry| entry.size)).map(area))?;
 

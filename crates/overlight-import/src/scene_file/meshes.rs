@@ -243,7 +243,7 @@ impl Resolver<'_> {
         if piece.bone.is_some() || piece.file.is_some() {
             mesh = mesh.on_joint(piece.bone.as_ref().map_or(Ok(0), |name| joint_of(bones, name))?);
         }
-        let rotation = Quat::from_rotation_z(piece.turned) * piece.rotation.normalize();
+        let rotation = super::entries::rotation_of(piece.rotation, piece.turned);
         let transform = Affine3A::from_scale_rotation_translation(piece.scale, rotation, piece.position);
         if transform.is_finite() {
             Ok(mesh.transformed(transform))

@@ -1,8 +1,8 @@
 //! Adds each kind of entry to the scene.
 
-use glam::{Mat2, Quat, Vec3};
+use glam::{Mat2, Vec3};
 use overlight_scene::{
-    Addable, AnyId, Blocker, Decal, Eye, Light, Look, Model, Part, Play, Plume, Rect, Sprite, Water, blocker,
+    Addable, AnyId, Blocker, Decal, Eye, Light, Look, Model, ModelId, Part, Play, Plume, Rect, Sprite, Water, blocker,
 };
 
 use super::{
@@ -54,8 +54,15 @@ impl ModelEntry {
     fn model(&self, to: &mut Resolver<'_>) -> Outcome<Model> {
         let (solid, material, rides) =
             (to.solid(self)?, to.material(self.material.as_ref())?, to.carrier(self.on.as_ref())?);
-        let rotation = Quat::from_rotation_z(self.turned) * self.rotation.normalize();
+        let rotation = rotation_of(self.rotation, self.turned);
         Ok(Model { solid, material, rides, rotation, ..self.bare() })
+    }
+
+    fn pose(&self, to: &mut Resolver<'_>, model: ModelId) -> Outcome<()> {
+        self.hidden_bones.iter().try_for_each(|bone| to.scene.set_bone_visible(model, bone, false))?;
+        let Some(name) = &self.animation else { return Ok(()) };
+        let (speed, repeats, from_seconds) = (self.animation_speed, !self.animation_once, self.animation_from);
+        Ok(to.scene.animate(model, Play { speed, repeats, from_seconds, ..Play::new(name) })?)
     }
 }
 
@@ -64,10 +71,7 @@ impl Entry for ModelEntry {
         let model = self.model(to)?;
         let model = added.add(to, model);
         self.name.iter().for_each(|name| to.scene.set_name(model, name));
-        self.hidden_bones.iter().try_for_each(|bone| to.scene.set_bone_visible(model, bone, false))?;
-        let Some(name) = &self.animation else { return Ok(()) };
-        let (speed, repeats, from_seconds) = (self.animation_speed, !self.animation_once, self.animation_from);
-        Ok(to.scene.animate(model, Play { speed, repeats, from_seconds, ..Play::new(name) })?)
+        self.pose(to, model)
     }
 }
 
@@ -81,18 +85,22 @@ impl Entry for MirrorEntry {
 }
 
 impl MeadowEntry {
+    /// Returns each plant with the index of its kind.
     fn strew<T: Addable<Id: Into<AnyId>> + Clone>(
         &self,
-        to: &mut Resolver<'_>,
+        (to, added): (&mut Resolver<'_>, &mut Added),
         kinds: &[T],
         place: fn(T, Vec3) -> T,
-    ) -> Outcome<Vec<AnyId>> {
+    ) -> Outcome<Vec<(T::Id, usize)>> {
+        let mut chosen = Vec::new();
         let plant = |at: Vec3, roll: u32| {
-            blocker::encloses(&self.points, at.truncate())
-                .then(|| place(kinds[roll as usize % kinds.len()].clone(), at))
+            let kind = blocker::encloses(&self.points, at.truncate()).then(|| roll as usize % kinds.len())?;
+            chosen.push(kind);
+            Some(place(kinds[kind].clone(), at))
         };
         let planted = to.scene.scatter(Rect::around(self.points.iter().copied()), self.spacing, plant)?;
-        Ok(planted.into_iter().map(Into::into).collect())
+        added.handles.extend(planted.iter().map(|&plant| plant.into()));
+        Ok(planted.into_iter().zip(chosen).collect())
     }
 }
 
@@ -102,12 +110,16 @@ impl Entry for MeadowEntry {
         let tufts: Vec<_> = to.images(&self.images)?.into_iter().map(tuft).collect();
         let bush = |model: Model| Model { scale: model.scale * self.scale, sway: self.sway, ..model };
         let bushes = self.models.iter().map(|entry| entry.model(to).map(bush)).collect::<Outcome<Vec<_>>>()?;
-        added.handles.extend(match (&tufts[..], &bushes[..], self.points.len()) {
-            ([_, ..], [], 3..) => self.strew(to, &tufts, |tuft, at| tuft.at(at.x, at.y).raised(at.z))?,
-            ([], [_, ..], 3..) => self.strew(to, &bushes, |bush, at| Model { position: bush.position + at, ..bush })?,
-            _ => return Err("it needs either `images` or `models`, and three points".into()),
-        });
-        Ok(())
+        match (&tufts[..], &bushes[..], self.points.len()) {
+            ([_, ..], [], 3..) => {
+                self.strew((to, added), &tufts, |tuft, at| tuft.at(at.x, at.y).raised(at.z)).map(drop)
+            }
+            ([], [_, ..], 3..) => self
+                .strew((to, added), &bushes, |bush, at| Model { position: bush.position + at, ..bush })?
+                .into_iter()
+                .try_for_each(|(bush, kind)| self.models[kind].pose(to, bush)),
+            _ => Err("it needs either `images` or `models`, and three points".into()),
+        }
     }
 }
 
@@ -201,7 +213,7 @@ impl Entry for EmitterEntry {
         let mut emitter = if self.warm { self.bare().warm() } else { self.bare() };
         (emitter.effect, emitter.mask) = (to.effect(&self.effect)?, to.optional_image(self.mask.as_ref())?);
         (emitter.rides, emitter.point) = (to.carrier(self.on.as_ref())?, self.point.as_deref().map(Into::into));
-        emitter.rotation = Quat::from_rotation_z(self.turned) * self.rotation.normalize();
+        emitter.rotation = rotation_of(self.rotation, self.turned);
         added.add(to, emitter);
         Ok(())
     }

@@ -44,10 +44,8 @@ impl Sheet {
     }
 
     fn find<T: Copy>(&self, what: &str, known: &BTreeMap<String, T>, name: &str) -> Result<T, LoadError> {
-        known.get(name).copied().ok_or_else(|| {
-            let advice = text::advice(name, known.keys().map(String::as_str));
-            LoadError::new(&self.file, format!("it has no {what} named `{name}`; {advice}"))
-        })
+        let missing = || LoadError::new(&self.file, format!("it has {}", text::unknown(what, name, known)));
+        known.get(name).copied().ok_or_else(missing)
     }
 }
 

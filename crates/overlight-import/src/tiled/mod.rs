@@ -39,6 +39,7 @@ struct Loader<'a> {
     effects: conventions::Effects,
     /// The sheet that a tile's image was cut from.
     sheets: FxHashMap<ImageId, ImageId>,
+    normal_maps: crate::normal_maps::NormalMaps,
     /// For each of the level's tilesets.
     object_anchors: Vec<Vec2>,
     /// Where Tiled's screen coordinates start, in picture space.
@@ -80,6 +81,7 @@ pub fn import(mut scene: Scene, source: &dyn Source, path: &Path) -> Result<Impo
         scene,
         notes: Vec::new(),
         noted: FxHashSet::default(),
+        normal_maps: Default::default(),
         image_files: FxHashMap::default(),
         tileset_files: FxHashMap::default(),
         template_files: FxHashMap::default(),

@@ -6,7 +6,7 @@ use overlight_scene::{
 };
 
 use super::{Loader, element::Element};
-use crate::{LoadError, conventions::Settings, normal_maps};
+use crate::{LoadError, conventions::Settings};
 
 impl Loader<'_> {
     pub fn normal_map_of_layer(&mut self, element: &Element, layer: &Layer) -> Result<(), LoadError> {
@@ -27,7 +27,8 @@ impl Loader<'_> {
 
     pub fn normal_map(&mut self, owner: &Element, properties: &Properties, looks: &[Look]) -> Result<(), LoadError> {
         let sheet_of = |image| self.sheets.get(&image).copied();
-        normal_maps::apply(&mut self.scene, (self.source, &owner.file), properties, looks, sheet_of)
+        self.normal_maps
+            .apply(&mut self.scene, (self.source, &owner.file), properties, looks, sheet_of)
             .map_err(|cause| owner.fault(cause))
     }
 }

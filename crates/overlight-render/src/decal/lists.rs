@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{Affine3A, UVec2, Vec2, Vec3Swizzles};
-use overlight_scene::{Bounds, Rect};
+use overlight_scene::{Bounds, Rect, rounding::ceil};
 
 /// The ground under a part of a decal's box.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,12 +34,12 @@ impl Footprint {
             true => (-across.y / across.x, (1.001 / side + 0.5 * across.y.abs()) / across.x.abs()),
             false => (0.0, f32::INFINITY),
         });
-        (min.y as u32..(max.y + 0.9999) as u32).map(move |row| {
+        (min.y as u32..ceil(max.y) as u32).map(move |row| {
             let (left, right) = strips.iter().fold((min.x, max.x), |(left, right), (slant, half)| {
                 let at = middle.x + slant * (row as f32 + 0.5 - middle.y);
                 (left.max(at - half), right.min(at + half))
             });
-            let end = (right + 0.9999) as u32;
+            let end = ceil(right).max(0) as u32;
             row * size.x + (left as u32).min(end)..row * size.x + end
         })
     }

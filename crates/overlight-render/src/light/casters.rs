@@ -62,11 +62,12 @@ pub struct Lamp {
 }
 
 /// The weight of an edge of a blocker, and the heights at which it counts.
-///
+type Rule = (Weight, [[f32; 2]; 2]);
+
 /// A solid on the ground casts from the edges where light leaves it, so its inside is lit and it cannot shade its own
 /// faces. A ray can pass through a raised solid without crossing any edge, so there the shadow is the count of ways in,
 /// before the ray is past the solid's heights, less the ways out before it reaches them.
-fn rule(blocker: &Placement, lamp: &Lamp, is_exit: bool) -> Option<(Weight, [[f32; 2]; 2])> {
+fn rule(blocker: &Placement, lamp: &Lamp, is_exit: bool) -> Option<Rule> {
     let ([low, high], light_z) = (ANY_HEIGHT, lamp.position.z);
     let (base, top) = (if blocker.base <= 0.0 { low } else { blocker.base }, blocker.top.min(high));
     let receivers = if light_z - lamp.softness.unwrap_or(0.0) > top { [low, top] } else { ANY_HEIGHT };
@@ -114,27 +115,30 @@ impl Lamp {
                     .for_each(|corner| add([corner, corner.perp()].map(|end| end * 0.005), way_in));
             }
         }
-        let reach = self.bounds();
-        let edges = blockers.into_iter().flat_map(|index| index.edges_in(reach));
+        let edges = blockers.into_iter().flat_map(|index| index.edges_in(self.bounds()));
         edges.filter(|(blocker, edge)| edge.distance(center) < self.radius && stops(blocker)).for_each(
             |(blocker, edge)| {
-                let [from, to] = [edge.from, edge.to].map(|end| end - center_for(blocker));
-                // How far the light is from the edge's line, on the side from which light leaves by it.
-                let inset = from.perp_dot(to) / from.distance(to);
-                if let Some(rule) = rule(blocker, self, inset > 0.0).filter(|_| inset.abs() > ON_EDGE) {
-                    add(if inset > 0.0 { [from, to] } else { [to, from] }, rule);
-                }
-                // Part of a wide light is behind an edge that points at it. Without that shadow, corners would leak.
-                if inset.abs() < softness && from.dot(to - from) * to.dot(to - from) > 0.0 {
-                    let faces = [([from, to], inset), ([to, from], -inset)];
-                    let count = if blocker.closed { usize::from(blocker.base <= 0.0) } else { 2 };
-                    for &(ends, _) in faces[..count].iter().filter(|(_, inset)| *inset <= ON_EDGE) {
-                        rule(blocker, self, true).into_iter().for_each(|rule| add(ends, rule));
-                    }
-                }
+                self.cast_edge(blocker, [edge.from, edge.to].map(|end| end - center_for(blocker)), &mut add)
             },
         );
         true
+    }
+
+    /// The edge's ends count from the light.
+    fn cast_edge(&self, blocker: &Placement, [from, to]: [Vec2; 2], mut add: impl FnMut([Vec2; 2], Rule)) {
+        // How far the light is from the edge's line, on the side from which light leaves by it.
+        let inset = from.perp_dot(to) / from.distance(to);
+        if let Some(rule) = rule(blocker, self, inset > 0.0).filter(|_| inset.abs() > ON_EDGE) {
+            add(if inset > 0.0 { [from, to] } else { [to, from] }, rule);
+        }
+        // Part of a wide light is behind an edge that points at it. Without that shadow, corners would leak.
+        if Some(inset.abs()) < self.softness && from.dot(to - from) * to.dot(to - from) > 0.0 {
+            let faces = [([from, to], inset), ([to, from], -inset)];
+            let count = if blocker.closed { usize::from(blocker.base <= 0.0) } else { 2 };
+            for &(ends, _) in faces[..count].iter().filter(|(_, inset)| *inset <= ON_EDGE) {
+                rule(blocker, self, true).into_iter().for_each(|rule| add(ends, rule));
+            }
+        }
     }
 }
 
