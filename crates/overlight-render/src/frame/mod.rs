@@ -23,7 +23,7 @@ use crate::{
     },
     post::Blur,
     present,
-    silhouette::Marks,
+    silhouette::{self, Marks},
     sprites::Batches,
     water::WaterInView,
 };
@@ -66,6 +66,8 @@ pub struct Contents<'a> {
     pub water: Option<&'a WaterInView>,
     /// The pixels that hold every sprite, model and stroke, or `None` if there are none in view.
     pub pixels: Option<[UVec2; 2]>,
+    /// Those that hold everything with a silhouette.
+    pub marked_pixels: [UVec2; 2],
     /// Those that hold every open cutaway.
     pub cut_pixels: Option<[UVec2; 2]>,
 }
@@ -97,7 +99,8 @@ pub struct Frame<'a> {
 #[derive(Clone, Copy, Default)]
 struct Extras {
     depth: Option<Depth>,
-    marks_layer: Option<usize>,
+    /// A layer of marks, and the pixels that may be drawn in.
+    marks: Option<(usize, [UVec2; 2])>,
     ending: Ending,
 }
 
@@ -154,12 +157,13 @@ impl Frame<'_> {
                 store: store(!resolves || extras.ending != Ending::Last),
             },
         };
-        let marks = extras.marks_layer.map(|layer| self.attachments.marks.layer(self.context, layer, size, samples));
+        let stale = extras.marks.and_then(|(layer, pixels)| self.attachments.marks.renew(layer, pixels, size, samples));
+        let marks = extras.marks.map(|(layer, _)| self.attachments.marks.layer(self.context, layer, size, samples));
         let marks = marks.as_ref().map(|view| wgpu::RenderPassColorAttachment {
             view,
             depth_slice: None,
             resolve_target: None,
-            ops: Operations::default(),
+            ops: Operations { load: stale.map_or(LoadOp::default(), |_| LoadOp::Load), store: StoreOp::Store },
         });
         let depth = extras.depth.map(|depth| {
             (depth, self.attachments.depth.view(self.context, "depth", size, self.features.depth_format(), samples))
@@ -179,7 +183,7 @@ impl Frame<'_> {
             }
         });
         let colors = [Some(color), marks];
-        let color_attachments = &colors[..1 + usize::from(extras.marks_layer.is_some())];
+        let color_attachments = &colors[..1 + usize::from(extras.marks.is_some())];
         let descriptor = wgpu::RenderPassDescriptor {
             label: Some(label),
             color_attachments,
@@ -189,6 +193,12 @@ impl Frame<'_> {
         let mut pass = Pass::begin(self.context, self.encoder, size, &descriptor);
         if self.features.veil && depth.is_some() {
             pass.raw().set_stencil_reference(1);
+        }
+        if let Some((_, pixels)) = extras.marks {
+            if samples == 1 {
+                silhouette::wipe((self.context, self.pipelines), &mut pass, (&self.picture, self.features), stale);
+            }
+            pass.scissor(Some(pixels));
         }
         pass
     }

@@ -28,6 +28,7 @@ impl Frame<'_> {
             particles,
             water,
             pixels,
+            marked_pixels,
             cut_pixels,
         } = contents;
         if let Some(water) = water {
@@ -64,7 +65,7 @@ impl Frame<'_> {
                 "actors",
                 Extras {
                     depth: Some(Depth { inherits: false, hands_on: true }),
-                    marks_layer: Some(0),
+                    marks: Some((0, marked_pixels)),
                     ending: Ending::Open,
                 },
             );
@@ -78,7 +79,7 @@ impl Frame<'_> {
             for (layer, step) in [Step::NearestMarks, Step::NextMarks].into_iter().enumerate() {
                 let mut pass = self.begin(
                     "marks",
-                    Extras { depth: Some(Depth::default()), marks_layer: Some(layer), ending: Ending::Open },
+                    Extras { depth: Some(Depth::default()), marks: Some((layer, marked_pixels)), ending: Ending::Open },
                 );
                 self.draw(
                     &mut pass,
@@ -106,7 +107,7 @@ impl Frame<'_> {
             .split_off(blended.iter().position(|call| self.reads_picture(&call.run().1)).unwrap_or(blended.len()));
         let ending = |inherits, is_last: bool| Extras {
             depth: Some(Depth { inherits, hands_on: !is_last || particles.has_sparks }),
-            marks_layer: None,
+            marks: None,
             ending: if is_last { Ending::Last } else { Ending::Shown },
         };
         let mut pass = self.begin("sprites", ending(is_drawn_with_marks, readers.is_empty()));

@@ -182,6 +182,10 @@ impl ViewCache {
             true => view.pixels_of(self.sprites.bounds(view)).filter(|_| !batches.is_empty()),
             false => Some([UVec2::ZERO, view.size]),
         };
+        let marked_pixels = match models.picture.has_marks() || view.orbits() {
+            true => [UVec2::ZERO, view.size],
+            false => view.pixels_of(self.sprites.marked_bounds(scene, view)).unwrap_or_default(),
+        };
         let (level, cut_pixels, water) = (&self.level, self.cuts.pixels(view), water.as_ref());
         let contents = Contents {
             level,
@@ -191,6 +195,7 @@ impl ViewCache {
             particles: &particles,
             water,
             pixels,
+            marked_pixels,
             cut_pixels,
         };
         self.light.refine(&mut frame.recorder(), view);

@@ -25,6 +25,8 @@ pub struct Batches {
     pub blended: Vec<Run>,
     /// Those of `blended` that have a silhouette.
     pub soft_actors: Vec<Run>,
+    /// The slots of all that have one.
+    pub marked: Vec<u32>,
     pub has_patterns: bool,
     /// Where strokes must sort among the sprites: each blended image's key, and its first index.
     stops: Vec<(u32, u32)>,
@@ -89,6 +91,10 @@ impl Batches {
             sheets += usize::from(resident.shape.zone == Zone::Sheet);
             self.has_patterns |= resident.has_pattern;
         }
+
+        self.marked.clear();
+        let marked = residents.classes.iter().zip(&members).filter(|(class, _)| class.is_marked);
+        marked.for_each(|(_, members)| self.marked.extend(members));
 
         // Opaque art joins masked art where there is any, which saves a draw and keeps ties in order for free.
         let in_use = || {

@@ -28,6 +28,13 @@ use crate::{
 
 /// Sprites that left the view, or came to rest, are tidied away once in this many frames with changes.
 const FRAMES_BETWEEN_TIDYING: u32 = 240;
+/// More sprites than this are taken to fill the view.
+const WORTH_MEASURING: usize = 1024;
+
+/// What sways or wades is drawn a little off its bounds.
+fn slack(scene: &Scene) -> f32 {
+    2.0 * scene.sound_metre()
+}
 
 /// A sprite as it was last seen.
 #[derive(Clone, Default)]
@@ -179,25 +186,29 @@ impl SpriteCache {
 
     /// The area of picture space that holds every sprite in view.
     pub fn bounds(&self, view: &View) -> Rect {
-        const WORTH_MEASURING: usize = 1024;
         if self.listed.len() > WORTH_MEASURING {
             return view.visible;
         }
-        let bounds = self.listed.iter().map(|&index| &self.known[index as usize]).flat_map(|known| {
-            known
-                .slots()
-                .map(|slot| self.residents.slots[slot as usize].shape.bounds.moved(view.project(known.position)))
-        });
+        self.bounds_of(view, self.listed.iter().flat_map(|&index| self.known[index as usize].slots()), 0.0)
+    }
+
+    /// The same for those with a silhouette.
+    pub fn marked_bounds(&self, scene: &Scene, view: &View) -> Rect {
+        if self.batches.marked.len() > WORTH_MEASURING {
+            return view.visible;
+        }
+        self.bounds_of(view, self.batches.marked.iter().copied(), slack(scene))
+    }
+
+    fn bounds_of(&self, view: &View, slots: impl Iterator<Item = u32>, slack: f32) -> Rect {
+        let bounds = slots.map(|slot| self.residents.area_of(slot, view).grown(slack));
         bounds.filter(|bounds| bounds.overlaps(view.visible)).fold(Rect::NOTHING, Rect::union)
     }
 
     /// The key of each blended image that meets strokes, and under a 2D camera its part of picture space.
     pub fn blended(&self, scene: &Scene, view: &View) -> impl Iterator<Item = (u32, Option<Rect>)> {
-        // What sways or wades is drawn a little off its bounds.
-        let (Residents { slots, buffers, .. }, slack) = (&self.residents, 2.0 * scene.sound_metre());
-        let area =
-            move |slot: usize| slots[slot].shape.bounds.moved(view.project(buffers.places[slot].position)).grown(slack);
-        self.batches.keyed().iter().map(move |&(key, slot)| (key, (!view.orbits()).then(|| area(slot as usize))))
+        let area = move |slot| self.residents.area_of(slot, view).grown(slack(scene));
+        self.batches.keyed().iter().map(move |&(key, slot)| (key, (!view.orbits()).then(|| area(slot))))
     }
 
     /// Writes the records that a change of looks, of a picture or of a material has outdated. Says if there were any.

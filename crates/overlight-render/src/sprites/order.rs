@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use overlight_scene::Rect;
 use rustc_hash::FxHashMap;
 
 use super::residents::Residents;
@@ -114,8 +113,7 @@ pub fn back_to_front(keyed: &mut Vec<(u32, u32)>, residents: &Residents, view: &
     if sheets < standing && standing < overhead {
         let (sheet_keys, card_keys) = keyed[sheets..overhead].split_at_mut(standing - sheets);
         let position = |slot: u32| residents.buffers.places[slot as usize].position;
-        let bounds =
-            |slot: u32| -> Rect { residents.slots[slot as usize].shape.bounds.moved(view.project(position(slot))) };
+        let bounds = |slot: u32| residents.area_of(slot, view);
         for (card_key, card) in card_keys {
             let top = position(*card).z - residents.slots[*card as usize].shape.bounds.min.y;
             let higher = &sheet_keys[sheet_keys.partition_point(|&(_, sheet)| position(sheet).z < top)..];

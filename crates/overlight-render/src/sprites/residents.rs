@@ -10,6 +10,7 @@ use crate::{
     RenderError,
     art::{ArtBuffers, Class, Encoded, Encoder, Kind, PlaceRecord, QuadIndices, Shape, StyleRecord},
     gpu::{Context, GpuArray},
+    view::View,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -77,6 +78,11 @@ impl Residents {
             self.change_top(self.top_of(slot), 0.0);
             self.slots[slot].shape = Shape::default();
         }
+    }
+
+    /// In picture space.
+    pub fn area_of(&self, slot: u32, view: &View) -> Rect {
+        self.slots[slot as usize].shape.bounds.moved(view.project(self.buffers.places[slot as usize].position))
     }
 
     /// Zero for a free slot.

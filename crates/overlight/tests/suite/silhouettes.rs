@@ -56,6 +56,20 @@ fn a_silhouette_is_exactly_what_scenery_covers() {
 }
 
 #[test]
+fn in_a_large_picture_a_hero_leaves_no_silhouette_where_he_was() {
+    let (mut scene, hero) = with_hero(MARK);
+    let (wall, mut renderer) = (plain(&mut scene, 1024, 1024, Color::BLUE), fresh());
+    scene.add(Sprite::upright(wall).at(128.0, 600.0));
+    scene.camera.show_from(Vec2::ZERO, uvec2(1024, 576));
+    for (frame, x) in [128, 140, 500, 128].into_iter().enumerate() {
+        (scene[hero].position.x, scene.actors_cover_actors) = (x as f32, frame >= 2);
+        let picture = renderer.picture(&scene, 1024, 576).unwrap();
+        assert_eq!(bounds_of(&picture, |color| color == MARK), Rect::new(x as f32 - 16.0, 80.0, 32.0, 48.0));
+        assert_eq!(renderer.stats().batches.iter().any(|batch| batch.step == "wipe marks"), frame > 0);
+    }
+}
+
+#[test]
 fn a_fence_shows_the_silhouette_on_its_bars_and_the_actor_in_its_gaps() {
     for cover in COVERS {
         let (mut scene, hero) = with_hero(MARK);
