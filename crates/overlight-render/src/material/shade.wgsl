@@ -281,6 +281,14 @@ fn shade(surface: Surface, given: Traits) -> Output {
 #ifndef BLENDED
     color = vec4f(straight(color), 1.0);
 #endif
+#ifdef REVEALS
+    let reveal = silhouette::reveal(traits.position, traits.reveals_up_to, traits.mark);
+#ifdef STEP_COVER
+    // The level is painted already, except where an actor was drawn over it.
+    traits.is_lit &= reveal.is_over_actor;
+    traits.grounding = select(IS_ALOFT, traits.grounding, reveal.is_over_actor);
+#endif
+#endif
 #ifdef FOG
     var state = vec3f(1.0);
     if traits.in_fog != FOG_SPARES {
@@ -356,14 +364,12 @@ fn shade(surface: Surface, given: Traits) -> Output {
 #endif
 
 #ifdef REVEALS
-    let reveal = silhouette::reveal(traits.position, traits.reveals_up_to, traits.mark);
 #ifdef CUT
     if reveal.is_over_actor && opened.is_only_line { discard; }
 #endif
     let shown = select(reveal.color, vec4f(), is_shadow || traits.is_additive);
     color = vec4f(color.rgb * (1.0 - shown.a) + shown.rgb * color.a, color.a);
 #ifdef STEP_COVER
-    // The level is painted already, except where an actor was drawn over it.
     color = select(vec4f(), color, reveal.is_over_actor);
 #endif
 #endif
