@@ -201,7 +201,8 @@ fn with_no_display_the_showcase_is_a_picture() {
 }
 
 fn every_workload_takes_few_draws() {
-    let lines = succeeds(program(level().path()).args(["bench", "--count", "50", "--frames", "2"]));
+    let lines =
+        succeeds(program(level().path()).args(["bench", "--count", "50", "--frames", "2", "--size", "480x270"]));
     let reports: Vec<serde_json::Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     for name in [
         "crowd",

@@ -17,6 +17,7 @@ pub struct LightFeatures {
     pub sun_shadows: bool,
     pub soft_sun: bool,
     pub bounce: bool,
+    pub bands: bool,
     pub relief: bool,
     pub glow: bool,
     pub gloss: bool,
@@ -59,13 +60,14 @@ impl LightFeatures {
                 && lighting
                     .bounce
                     .is_some_and(|bounce| bounce.strength > 0.0 && bounce.reach > 0.0 && bounce.reach.is_finite()),
+            bands: lighting.bands.is_some_and(|bands| bands > 0),
             hdr: (lighting.bloom.is_some() || lighting.tone_map) && quality.bloom,
             debug,
             ..Self::default()
         }
     }
 
-    pub fn defs(self) -> [(bool, &'static str); 20] {
+    pub fn defs(self) -> [(bool, &'static str); 21] {
         [
             (self.lit, "LIT"),
             (self.points, "POINT_LIGHTS"),
@@ -77,6 +79,7 @@ impl LightFeatures {
             (self.sun_shadows, "SUN_SHADOWS"),
             (self.soft_sun, "SOFT_SUN"),
             (self.bounce, "BOUNCE"),
+            (self.bands, "BANDS"),
             (self.relief, "RELIEF"),
             (self.glow, "GLOW"),
             (self.gloss, "GLOSS"),

@@ -7,7 +7,7 @@
 #import overlight::color::linear_from_srgb
 #import overlight::ground_map::{map_uv, is_on_map, depth_of_height, height_of_depth}
 #import overlight::lamp_map::{lamp_share, NO_MAP}
-#import overlight::shadow::shade_of
+#import overlight::shadow::{ray_to, shade_of}
 #import overlight::shapes::golden_turn
 
 struct Lighting {
@@ -92,10 +92,12 @@ fn lying_at(position: vec3f) -> Receiver {
     return Receiver(position, vec3f(0.0, 0.0, 1.0), vec3f(0.0, 0.0, 1.0), vec2f(), vec2f(), 0.0, 0.0, 0.0, vec2f(), 0.0, 0.0, 1.0);
 }
 
-fn with_light(before: Sum, receiver: Receiver, color: vec3f, direction: vec3f, share: f32) -> Sum {
+// `way` leads to the light and has any length. `share` is what shadows leave of its `strength`.
+fn with_light(before: Sum, receiver: Receiver, color: vec3f, way: vec3f, strength: f32, share: f32) -> Sum {
     var sum = before;
-    let NoL = dot(receiver.normal, direction);
-    let diffuse = max(NoL + receiver.wrap, 0.0);
+    let per_length = inverseSqrt(max(dot(way, way), 1e-12));
+    let NoL = dot(receiver.normal, way) * per_length;
+    let diffuse = max(NoL + receiver.wrap, 0.0) * strength;
     sum.diffuse += color * (diffuse * share);
 #ifdef GLOSS
 #ifdef MODEL
@@ -103,8 +105,8 @@ fn with_light(before: Sum, receiver: Receiver, color: vec3f, direction: vec3f, s
 #else
     let to_viewer = receiver.facing;
 #endif
-    let NoH = dot(receiver.normal, direction + to_viewer) * inverseSqrt(max(2.0 + 2.0 * dot(direction, to_viewer), 1e-6));
-    sum.specular += color * (pow(max(NoH, 1e-6), receiver.shininess) * saturate(4.0 * NoL) * share);
+    let NoH = (NoL + dot(receiver.normal, to_viewer)) * inverseSqrt(max(2.0 + 2.0 * per_length * dot(way, to_viewer), 1e-6));
+    sum.specular += color * (pow(max(NoH, 1e-6), receiver.shininess) * saturate(4.0 * NoL) * strength * share);
 #endif
 #ifdef DEBUG
     sum.unshadowed += dot(color, vec3f(diffuse));
@@ -152,26 +154,28 @@ fn point_lights(receiver: Receiver) -> Sum {
     // The loops test at their ends: after a test at the start, Mesa's software adapter goes through the body once more.
     loop {
         let entry = lists[next];
+#ifdef SHADOWS
         let index = entry & 0xfffffu;
+#else
+        let index = entry;
+#endif
         let position = lights[index].position;
         let to_light = position - probe;
         let fade = saturate(1.0 - dot(to_light.xy, to_light.xy) * lights[index].inverse_radius_squared);
-        var color = lights[index].color * (fade * fade);
+        var color = lights[index].color;
 #ifdef SHAPED_LIGHTS
         color *= shape_of(index, -to_light.xy);
 #endif
         var shade = 0.0;
 #ifdef SHADOWS
-        // A face lies on its own blocker's edge, and looks from just outside it.
-        let at = receiver.outward * pixel - to_light.xy;
-        let distance = max(length(at), 1e-4);
-        let rise = vec3f(position.z, receiver.position.z, dot(receiver.outward, receiver.outward));
-        let blurs = vec2f(lights[index].softness, 0.5 * pixel);
         let last = next + (entry >> 20u);
         if next < last {
+            let rise = vec3f(position.z, receiver.position.z, dot(receiver.outward, receiver.outward));
+            // A face lies on its own blocker's edge, and looks from just outside it.
+            let ray = ray_to(receiver.outward * pixel - to_light.xy, rise, vec2f(lights[index].softness, 0.5 * pixel));
             loop {
                 next++;
-                shade += shade_of(lists[next], at, distance, rise, blurs);
+                shade += shade_of(lists[next], ray);
                 if next >= last { break; }
             }
         }
@@ -182,8 +186,7 @@ fn point_lights(receiver: Receiver) -> Sum {
             shade = mix(1.0, shade, lamp_share(sun_sampler, lights[index].map, lighting.lamp_face, -to_light, receiver.facing, lamp));
         }
 #endif
-        let way = to_light + pull;
-        sum = with_light(sum, receiver, color, way * inverseSqrt(max(dot(way, way), 1e-12)), saturate(1.0 - shade));
+        sum = with_light(sum, receiver, color, to_light + pull, fade * fade, saturate(1.0 - shade));
 #ifdef DEBUG
         sum.count += 1.0;
 #endif
@@ -248,7 +251,7 @@ fn direct(receiver: Receiver) -> Sum {
 #ifdef SUN_SHADOWS
     share = sun_share(receiver);
 #endif
-    sum = with_light(sum, receiver, lighting.sun_color, lighting.to_sun, share);
+    sum = with_light(sum, receiver, lighting.sun_color, lighting.to_sun, 1.0, share);
 #endif
     sum.diffuse /= 1.0 + receiver.wrap;
     sum.unshadowed /= 1.0 + receiver.wrap;
@@ -265,9 +268,13 @@ fn bounced(receiver: Receiver) -> vec3f {
 
 // Steps of even size to the eye.
 fn banded(light: vec3f) -> vec3f {
+#ifdef BANDS
     let peak = max(max(light.r, light.g), max(light.b, 1e-8));
-    let level = round(sqrt(peak) * lighting.bands) / max(lighting.bands, 1.0);
-    return select(light, light * (level * level / peak), lighting.bands > 0.0);
+    let level = round(sqrt(peak) * lighting.bands) / lighting.bands;
+    return light * (level * level / peak);
+#else
+    return light;
+#endif
 }
 
 // A surface's linear colour under all light.

@@ -21,30 +21,43 @@ fn penumbra_of(distances: vec2f, distance: f32, blurs: vec2f) -> vec2f {
     return min(blurs.xx, 0.5 * distances) * max(distance - distances, vec2f()) + blurs.y * distances;
 }
 
-// What a caster takes from the light that goes to `at`, which is `distance` from the light along the ground. `rise`
-// is the light's height, the receiver's, and how much that climbs for a unit on screen. `blurs` is the light's radius
-// and half of a pixel.
-//
-// Two casters that share an end share its penumbra too, so their sum has no seam.
-fn shade_of(entry: u32, at: vec2f, distance: f32, rise: vec3f, blurs: vec2f) -> f32 {
+// From a light to a point, with all that its casters share.
+struct Ray {
+    // Along the ground.
+    at: vec2f,
+    distance: f32,
+    // A point's product with it is the share of the way at which the ray passes that point.
+    progress: vec2f,
+    // The light's height, the receiver's, and how much that climbs for a unit on screen.
+    rise: vec3f,
+    // The light's radius, and half of a pixel.
+    blurs: vec2f,
+    pixels: f32,
+}
+
+fn ray_to(at: vec2f, rise: vec3f, blurs: vec2f) -> Ray {
+    let distance = max(length(at), 1e-4);
+    return Ray(at, distance, at / (distance * distance), rise, blurs, distance / (2.0 * blurs.y));
+}
+
+// What a caster takes from a ray's light. Two casters that share an end share its penumbra too, so their sum has no seam.
+fn shade_of(entry: u32, ray: Ray) -> f32 {
     let index = entry & (SUBTRACTS - 1u);
     let ends = casters[index].ends;
     let distances = sqrt(ends.xz * ends.xz + ends.yw * ends.yw);
-    let softness = blurs.x;
-    let blur = blurs.y;
-
-    let inside = vec2f(perp_dot(ends.xy, at), perp_dot(at, ends.zw));
-    let sides = smoothstep(vec2f(-1.0), vec2f(1.0), inside / penumbra_of(distances, distance, blurs));
+    let inside = vec2f(perp_dot(ends.xy, ray.at), perp_dot(ray.at, ends.zw));
+    let sides = smoothstep(vec2f(-1.0), vec2f(1.0), inside / penumbra_of(distances, ray.distance, ray.blurs));
     // Where the ray crosses the caster, or passes its nearer end, as a share of the way.
     let crossing = mix(ends.xy, ends.zw, saturate(inside.x / max(inside.x + inside.y, 1e-12)));
-    let along = dot(crossing, at) / (distance * distance);
-    var shade = max(sides.x + sides.y - 1.0, 0.0) * saturate((1.0 - along) * distance / (2.0 * blur) + 0.5) * step(0.0, along);
+    let along = dot(crossing, ray.progress);
+    var shade = select(0.0, saturate(sides.x + sides.y - 1.0) * saturate((1.0 - along) * ray.pixels + 0.5), along >= 0.0);
 #ifdef BLOCKER_HEIGHTS
     if entry >= HAS_HEIGHTS {
         let weight = select(1.0, -1.0, (entry & SUBTRACTS) != 0u);
         let heights = casters[index].heights;
+        let rise = ray.rise;
         let height = mix(rise.x, rise.y, along);
-        let depth = softness * max(1.0 - along, 0.0) + blur * along * (abs(rise.y - rise.x) / distance + rise.z) + 1e-4;
+        let depth = ray.blurs.x * max(1.0 - along, 0.0) + ray.blurs.y * along * (abs(rise.y - rise.x) / ray.distance + rise.z) + 1e-4;
         let between = smoothstep(vec2f(-1.0), vec2f(1.0), vec2f(height - heights.x, heights.y - height) / depth);
         shade *= weight * (between.x + between.y - 1.0) * f32(rise.y > heights.z && rise.y < heights.w);
     }

@@ -176,6 +176,7 @@ impl Key {
         let light = match self.step {
             Step::BounceSource => LightFeatures {
                 bounce: false,
+                bands: false,
                 relief: false,
                 gloss: false,
                 soft_sun: false,
