@@ -48,6 +48,7 @@ mod silhouette;
 mod sprite;
 pub mod voxels;
 mod whereabouts;
+pub mod workers;
 
 pub use bytemuck;
 pub use glam;

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Vec2, Vec3};
-use overlight_scene::{Light, LightId, Rect, Scene, blocker::Index};
+use overlight_scene::{Light, LightId, Rect, Scene, blocker::Index, workers};
 use slotmap::{Key, SecondaryMap};
 
 use super::{
@@ -59,7 +59,6 @@ pub struct LightGrid {
     pub cells: Cells,
     listed: Vec<(LightId, Lamp)>,
     shadows: SecondaryMap<LightId, Shadows>,
-    tracer: Tracer,
     scratch: Vec<u32>,
 }
 
@@ -79,7 +78,6 @@ impl LightGrid {
             cells: Cells { side: 1.0, min: IVec2::ZERO, max: IVec2::ZERO },
             listed: Vec::new(),
             shadows: SecondaryMap::new(),
-            tracer: Tracer::default(),
             scratch: Vec::new(),
         }
     }
@@ -144,22 +142,32 @@ impl LightGrid {
 
     /// Says whether any light's shadows may have changed.
     fn trace(&mut self, context: &mut Context, blockers: &Blockers<'_>) -> bool {
-        let (mut old, mut casters, mut has_traced) = (std::mem::take(&mut self.shadows), Vec::new(), false);
+        let (mut old, mut due) = (std::mem::take(&mut self.shadows), Vec::new());
         for &(id, lamp) in self.listed.iter().filter(|(_, lamp)| lamp.softness.is_some()) {
             let (mut shadows, cells) = (old.remove(id).unwrap_or_default(), self.cells.around(&lamp));
             let is_same_light = shadows.inputs.replace((lamp, cells)) == Some((lamp, cells));
             if !is_same_light || blockers.changed.iter().any(|area| area.overlaps(lamp.bounds())) {
-                has_traced = true;
-                shadows.gets_out = lamp.find_casters(blockers.indices, &mut casters);
-                if !is_same_light || casters != shadows.casters {
-                    std::mem::swap(&mut shadows.casters, &mut casters);
-                    self.tracer.trace(&lamp, &cells, &shadows.casters, &mut shadows.reach);
-                    context.stats.traced_lights += 1;
-                }
+                due.push((id, (lamp, cells), is_same_light, shadows));
+            } else {
+                self.shadows.insert(id, shadows);
             }
-            self.shadows.insert(id, shadows);
         }
-        has_traced
+        let is_any_due = !due.is_empty();
+        let traced = workers::map(due, |scratch, (id, (lamp, cells), is_same_light, mut shadows)| {
+            let (tracer, casters): &mut (Tracer, Vec<Caster>) = scratch;
+            shadows.gets_out = lamp.find_casters(blockers.indices, casters);
+            let is_new = !is_same_light || *casters != shadows.casters;
+            if is_new {
+                std::mem::swap(&mut shadows.casters, casters);
+                tracer.trace(&lamp, &cells, &shadows.casters, &mut shadows.reach);
+            }
+            (id, shadows, is_new)
+        });
+        for (id, shadows, is_new) in traced {
+            self.shadows.insert(id, shadows);
+            context.stats.traced_lights += u32::from(is_new);
+        }
+        is_any_due
     }
 
     /// Counts each cell's words, and then fills them in.

@@ -2,16 +2,17 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, LazyLock},
+    sync::{Arc, LazyLock, Mutex, PoisonError},
 };
 
 use glam::{IVec2, Vec2, Vec3, ivec2};
 use rustc_hash::FxHashMap;
 
-use super::{EyeId, Field, Team, raster::Raster};
+use super::{EyeId, Team, raster::Raster};
 use crate::{
     Rect, Revision, Scene, SceneError,
     rounding::{ceil, floor},
+    workers,
 };
 
 pub(super) const SIDE: usize = ExploredTile::SIDE as usize;
@@ -124,13 +125,6 @@ impl Explored {
     fn can_hold(&self, area: Rect) -> bool {
         area.min.abs().max(area.max.abs()).cmplt(Vec2::splat(1e9 * self.grain)).all()
     }
-
-    /// Sets the squares whose middles are in a field.
-    fn add_field(&mut self, field: &Field, raster: &mut Raster) {
-        if self.can_hold(field.bounds()) {
-            raster.fill(field, self.grain, |at, rows| self.add_rows(at, rows));
-        }
-    }
 }
 
 impl Scene {
@@ -187,13 +181,20 @@ impl Scene {
 
     /// Adds all that is in sight to what is explored.
     pub(crate) fn with_sight_recorded(&self, mut teams: BTreeMap<Team, Explored>) -> BTreeMap<Team, Explored> {
-        let mut raster = Raster::default();
+        let mut due = Vec::new();
         for (eye, team, field) in self.fields() {
             let explored = teams.entry(team).or_insert_with(|| Explored::new(self.grain_for(field.radius)));
-            if explored.added.insert(eye, field.revision) != Some(field.revision) {
-                explored.add_field(&field, &mut raster);
+            if explored.added.insert(eye, field.revision) != Some(field.revision) && explored.can_hold(field.bounds()) {
+                due.push((team, explored.grain, field));
             }
         }
+        let shared = Mutex::new(&mut teams);
+        workers::map(due, |raster: &mut Raster, (team, grain, field)| {
+            let tiles = raster.fill(&field, grain);
+            if let Some(explored) = shared.lock().unwrap_or_else(PoisonError::into_inner).get_mut(&team) {
+                tiles.for_each(|(at, rows)| explored.add_rows(at, rows));
+            }
+        });
         teams.values_mut().for_each(|explored| explored.added.retain(|&eye, _| self.eyes.contains_key(eye)));
         teams
     }

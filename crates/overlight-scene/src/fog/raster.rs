@@ -19,15 +19,15 @@ const ONE: f32 = (1 << FRACTION) as f32;
 
 #[derive(Default)]
 pub(super) struct Raster {
-    /// Column by column of tiles, each with one row to spare. Between fields all are zero.
+    /// Column by column of tiles, each with one row to spare: first where the outline flips them, and then what is inside.
     flips: Vec<u64>,
     /// For each column, the rows that are within the field's radius.
     disc: Vec<[u16; 2]>,
 }
 
 impl Raster {
-    /// Gives each tile near a field its rows. `grain` is the side of a square.
-    pub fn fill(&mut self, field: &Field, grain: f32, mut add: impl FnMut(IVec2, &Rows)) {
+    /// The rows of each tile near a field. `grain` is the side of a square.
+    pub fn fill(&mut self, field: &Field, grain: f32) -> impl Iterator<Item = (IVec2, &Rows)> {
         let (per_unit, radius) = (grain.recip(), (field.radius / grain).min(FARTHEST_SEEN));
         let [first, last] =
             [-radius, radius].map(|reach| ((field.center / grain + reach) / SIDE as f32).floor().as_ivec2());
@@ -35,7 +35,8 @@ impl Raster {
         let (size, center) = (last - first + 1, field.center / grain - (first * ExploredTile::SIDE).as_vec2() - 0.5);
         let (limit, stride) = (size * ExploredTile::SIDE, size.y as usize * SIDE + 1);
         let columns = ceil(center.x - radius).max(0)..ceil(center.x + radius).min(limit.x);
-        self.flips.resize(self.flips.len().max(size.x as usize * stride), 0);
+        self.flips.clear();
+        self.flips.resize(size.x as usize * stride, 0);
         self.disc.resize(limit.x as usize, [0; 2]);
         for column in columns.clone() {
             let half = (radius * radius - (column as f32 - center.x).powi(2)).max(0.0).sqrt();
@@ -44,7 +45,7 @@ impl Raster {
         }
 
         let mut corners = field.outline().flatten().map(|corner| center + corner * per_unit);
-        let Some(start) = corners.next() else { return };
+        let start = corners.next().unwrap_or(center);
         let column_of = |x: f32| ceil(x).max(columns.start).min(columns.end) as usize;
         corners.chain([start]).fold((start, column_of(start.x)), |from, to| {
             let to = (to, column_of(to.x));
@@ -62,17 +63,14 @@ impl Raster {
             to
         });
 
-        for (x, flips) in (0..size.x).zip(self.flips.chunks_exact_mut(stride)) {
-            let ((tiles, spare), mut inside) = (flips.as_chunks_mut::<SIDE>(), 0);
-            for (y, tile) in (0..).zip(tiles) {
-                let rows = std::array::from_fn(|row| {
-                    inside ^= tile[row];
-                    inside
-                });
-                add(first + ivec2(x, y), &rows);
-                tile.fill(0);
-            }
-            spare.fill(0);
+        for rows in self.flips.chunks_exact_mut(stride) {
+            rows.iter_mut().fold(0, |inside, row| {
+                *row ^= inside;
+                *row
+            });
         }
+        (0..)
+            .zip(self.flips.chunks_exact(stride))
+            .flat_map(move |(x, rows)| (0..).zip(rows.as_chunks().0).map(move |(y, tile)| (first + ivec2(x, y), tile)))
     }
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use rustc_hash::FxHashSet;
 use slotmap::SecondaryMap;
 
 use super::{Eye, EyeId, Field, InFog, Team, field::Tracer, nearby::Nearby, walls::Walls};
-use crate::{Bookmark, Carrier, Revision, Scene};
+use crate::{Bookmark, Carrier, Rect, Revision, Scene, workers};
 
 const LARGEST_RADIUS: f32 = 1e6;
 
@@ -72,13 +72,38 @@ struct Inputs {
     wall_depth: Option<f32>,
 }
 
+/// All of an eye that decides what it sees.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Gaze {
+    /// In its place in the world.
+    pub eye: Eye,
+    /// What it rides on in the end.
+    pub carrier: Option<Carrier>,
+    pub wall_depth: f32,
+}
+
+impl Gaze {
+    /// Unless the eye is shut. `wall_depth` is the scene's, if it has one.
+    fn of(scene: &Scene, own: &Eye, wall_depth: Option<f32>) -> Option<Self> {
+        let position = scene.carrier_position(own.rides)? + own.position;
+        let eye = Eye { position, radius: own.radius.min(LARGEST_RADIUS), ..*own };
+        (own.radius > 1e-6 && (position + eye.direction).abs().cmplt(Vec3::splat(1e9)).all()).then(|| Self {
+            eye,
+            carrier: eye.rides.and_then(|it| scene.root_of(it)),
+            wall_depth: wall_depth.unwrap_or(eye.radius / 10.0).max(0.0).min(eye.radius),
+        })
+    }
+
+    pub fn area(&self) -> Rect {
+        Rect::at(self.eye.position.truncate(), Vec2::ZERO).grown(self.eye.radius)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SightCache {
     inputs: Option<Inputs>,
     walls: Walls,
-    tracer: Tracer,
-    /// Each with the eye, in its place in the world, and the wall depth that it was traced for.
-    fields: SecondaryMap<EyeId, ((Eye, f32), Arc<Field>)>,
+    fields: SecondaryMap<EyeId, (Gaze, Arc<Field>)>,
     teams: Vec<Arc<Sight>>,
 }
 
@@ -87,37 +112,31 @@ impl SightCache {
         let (changed, level) = (self.walls.sync(scene), scene.level());
         let cell =
             (!level.layers.is_empty()).then(|| level.grid.cell_center([0, 0]).distance(level.grid.cell_center([0, 1])));
-        let (mut old, mut teams) = (std::mem::take(&mut self.fields), Vec::<Sight>::new());
-        for (id, eye) in scene.eyes() {
-            let Some(position) = scene.carrier_position(eye.rides).map(|carrier| carrier + eye.position) else {
-                continue;
-            };
-            let (eye, root) = (
-                Eye { position, radius: eye.radius.min(LARGEST_RADIUS), ..*eye },
-                eye.rides.and_then(|it| scene.root_of(it)),
-            );
-            if !(scene[id].radius > 1e-6 && (position + eye.direction).abs().cmplt(Vec3::splat(1e9)).all()) {
-                continue;
+        let (mut old, mut due) = (std::mem::take(&mut self.fields), Vec::new());
+        for (id, gaze) in
+            scene.eyes().filter_map(|(id, eye)| Some((id, Gaze::of(scene, eye, scene.fog.wall_depth.or(cell))?)))
+        {
+            match old.remove(id).filter(|known| known.0 == gaze && !changed.iter().any(|it| it.overlaps(gaze.area()))) {
+                Some(known) => _ = self.fields.insert(id, known),
+                None if gaze.eye.sees_through => due.push((id, gaze, None)),
+                None => due.push((id, gaze, Some(self.walls.sliced(scene, gaze.area(), gaze.eye.position.z)))),
             }
-            let inputs = (eye, scene.fog.wall_depth.or(cell).unwrap_or(eye.radius / 10.0).max(0.0).min(eye.radius));
-            let is_current = |(known, field): &(_, Arc<Field>)| {
-                *known == inputs && !changed.iter().any(|area| area.overlaps(field.bounds()))
-            };
-            let field = old.remove(id).filter(is_current).map(|(_, field)| field).unwrap_or_else(|| {
-                self.tracer.start(eye.radius);
-                if !eye.sees_through {
-                    self.walls.trace(scene, &eye, root, inputs.1, &mut self.tracer);
-                }
-                eye.cone.into_iter().for_each(|cone| self.tracer.narrow(cone.max(0.0), eye.direction));
-                Arc::new(self.tracer.finish(position.truncate()))
-            });
-            self.fields.insert(id, (inputs, field.clone()));
+        }
+        self.fields.extend(workers::map(due, |tracer: &mut Tracer, (id, gaze @ Gaze { eye, .. }, models)| {
+            tracer.start(eye.radius);
+            models.into_iter().for_each(|models| self.walls.trace(scene, &gaze, models, tracer));
+            eye.cone.into_iter().for_each(|cone| tracer.narrow(cone.max(0.0), eye.direction));
+            (id, (gaze, Arc::new(tracer.finish(eye.position.truncate()))))
+        }));
+
+        let mut teams = Vec::<Sight>::new();
+        for (Gaze { eye, carrier, .. }, field) in self.fields.values() {
             let index = teams.iter().position(|sight| sight.team == eye.team).unwrap_or_else(|| {
                 teams.push(Sight { team: eye.team, ..Sight::default() });
                 teams.len() - 1
             });
-            teams[index].fields.push(field);
-            teams[index].carriers.extend(root);
+            teams[index].fields.push(field.clone());
+            teams[index].carriers.extend(carrier);
         }
         teams.iter_mut().for_each(|sight| sight.nearby = Nearby::new(&sight.fields));
         self.teams = teams.into_iter().map(Arc::new).collect();
@@ -187,6 +206,6 @@ impl Scene {
     pub(super) fn fields(&self) -> Vec<(EyeId, Team, Arc<Field>)> {
         self.with_sights(|_| ());
         let cache = self.sights.lock();
-        cache.fields.iter().map(|(id, ((eye, _), field))| (id, eye.team, field.clone())).collect()
+        cache.fields.iter().map(|(id, (gaze, field))| (id, gaze.eye.team, field.clone())).collect()
     }
 }

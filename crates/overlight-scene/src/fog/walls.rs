@@ -3,9 +3,11 @@
 //! As light does, sight goes into a solid and ends where it would leave it again, so the wall itself is seen. In a
 //! large solid it also ends a little way behind the side by which it came in.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
-use super::{Eye, InFog, field::Tracer};
+use super::{InFog, field::Tracer, sight::Gaze};
 use crate::{
     Bookmark, Carrier, ModelId, Rect, Revision, Scene, Solid,
     blocker::{Edge, Watch},
@@ -16,12 +18,12 @@ const SMALL: f32 = 8.0;
 
 /// A model that stops sight.
 #[derive(Clone, Debug)]
-struct Wall {
+pub(super) struct Wall {
     shape: Shape,
     footprint: Rect,
     heights: [f32; 2],
     /// For a mesh: the height that it was last cut at, its edges there, and whether they enclose a solid.
-    slice: Option<(f32, Vec<Edge>, bool)>,
+    slice: Option<(f32, Arc<[Edge]>, bool)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,9 +45,6 @@ pub struct Walls {
     bookmark: Option<Bookmark>,
     blockers: Watch,
     solids: Option<Revision>,
-    /// Edges from the eye: those by which sight enters a large solid, and those that end it.
-    entries: Vec<[Vec2; 2]>,
-    ends: Vec<[Vec2; 2]>,
 }
 
 fn wall_of(scene: &Scene, id: ModelId) -> Option<Wall> {
@@ -131,19 +130,6 @@ impl Wall {
     }
 }
 
-/// Those that meet an area at a height, cut there.
-fn sliced<'a>(walls: &'a mut [Option<Wall>], scene: &Scene, area: Rect, z: f32) -> Vec<&'a Wall> {
-    let mut near: Vec<_> = scene.models_near(|bounds| bounds.footprint().grown(1e-3).overlaps(area)).collect();
-    near.retain(|&index| match walls.get_mut(index) {
-        Some(Some(wall)) if wall.meets(area, z) => {
-            wall.slice_mesh(scene, z);
-            true
-        }
-        _ => false,
-    });
-    near.into_iter().filter_map(|index| walls[index].as_ref()).collect()
-}
-
 impl Walls {
     /// Follows the scene, and returns the areas in which something has changed.
     pub fn sync(&mut self, scene: &Scene) -> Vec<Rect> {
@@ -169,6 +155,16 @@ impl Walls {
         changed
     }
 
+    /// The models that meet an area at a height, cut there.
+    pub(super) fn sliced(&mut self, scene: &Scene, area: Rect, z: f32) -> Vec<Wall> {
+        let slice = |index: usize| {
+            let wall = self.models.get_mut(index)?.as_mut().filter(|wall| wall.meets(area, z))?;
+            wall.slice_mesh(scene, z);
+            Some(wall.clone())
+        };
+        scene.models_near(|bounds| bounds.footprint().grown(1e-3).overlaps(area)).filter_map(slice).collect()
+    }
+
     /// The edges in an area at a height, as of the last [`Self::sync`], each with its wall's top. Those that actors
     /// carry are left out.
     pub fn edges_in(&mut self, scene: &Scene, area: Rect, z: f32) -> Vec<(Edge, f32)> {
@@ -176,31 +172,24 @@ impl Walls {
         let blockers = self.blockers.indices(scene).into_iter().flat_map(|index| index.edges_in(area));
         let blockers = blockers.filter(|(blocker, _)| blocker.is_at(z) && !blocker.rides.is_some_and(is_carried));
         let mut edges: Vec<_> = blockers.map(|(blocker, edge)| (edge, blocker.top)).collect();
-        for wall in sliced(&mut self.models, scene, area, z) {
+        for wall in self.sliced(scene, area, z) {
             wall.slice_voxels(scene, area, z, |edge| edges.push((edge, wall.heights[1])));
-            edges.extend(wall.slice.iter().flat_map(|(_, edges, _)| edges).map(|&edge| (edge, wall.heights[1])));
+            edges.extend(wall.slice.iter().flat_map(|(_, edges, _)| edges.iter()).map(|&edge| (edge, wall.heights[1])));
         }
         edges
     }
 
-    /// `eye` has its place in the world, and `carrier` is what it rides on in the end.
-    pub(super) fn trace(
-        &mut self,
-        scene: &Scene,
-        eye: &Eye,
-        carrier: Option<Carrier>,
-        depth: f32,
-        tracer: &mut Tracer,
-    ) {
-        let Self { entries, ends, models, blockers, .. } = self;
-        let (center, z) = (eye.position.truncate(), eye.position.z);
-        let area = Rect::at(center, Vec2::ZERO).grown(eye.radius);
+    /// `near` is what [`Self::sliced`] gives for the eye.
+    pub(super) fn trace(&self, scene: &Scene, gaze: &Gaze, mut near: Vec<Wall>, tracer: &mut Tracer) {
+        let &Gaze { eye, carrier, wall_depth: depth } = gaze;
+        let (center, z, area) = (eye.position.truncate(), eye.position.z, gaze.area());
+        // Edges by which sight enters a large solid are traced at once, and those that end it wait here.
+        let mut ends = Vec::with_capacity(256);
         let from_eye = |edge: &Edge| [edge.from - center, edge.to - center];
         let is_exit = |edge: &Edge| (edge.from - center).perp_dot(edge.to - center) > 0.0;
-        entries.clear();
-        ends.clear();
+        let mut enter = |[from, to]: [Vec2; 2]| tracer.block(from, to);
 
-        for index in blockers.indices(scene) {
+        for index in self.blockers.indices(scene) {
             index.edges_in(area).for_each(|(blocker, edge)| {
                 let is_own = blocker.rides.is_some_and(|rides| scene.root_of(rides) == carrier);
                 if !blocker.sight || is_own || !blocker.is_at(z) {
@@ -211,16 +200,15 @@ impl Walls {
                     ends.push(from_eye(&edge));
                 } else if !is_exit(&edge) && (!buried.is_empty() || blocker.bounds.size().max_element() > SMALL * depth)
                 {
-                    entries.push(from_eye(&edge));
+                    enter(from_eye(&edge));
                 }
             });
         }
 
-        let mut near = sliced(models, scene, area, z);
         near.retain(|wall| scene.root_of(wall.shape.id) != carrier);
         for wall in &near {
             wall.slice_voxels(scene, area, z, |edge| {
-                if is_exit(&edge) { &mut *ends } else { &mut *entries }.push(from_eye(&edge))
+                if is_exit(&edge) { ends.push(from_eye(&edge)) } else { enter(from_eye(&edge)) }
             });
             let Some((_, edges, is_solid)) = &wall.slice else { continue };
             let touching: Vec<_> =
@@ -229,14 +217,13 @@ impl Walls {
                 |edge: &Edge| edge.is_buried(depth / 64.0, |point| touching.iter().any(|other| other.encloses(point)));
             for edge in edges.iter().filter(|edge| edge.bounds().overlaps(area)) {
                 if *is_solid && !is_exit(edge) {
-                    entries.push(from_eye(edge));
+                    enter(from_eye(edge));
                 } else if !is_solid || !is_buried(edge) {
                     ends.push(from_eye(edge));
                 }
             }
         }
 
-        entries.iter().for_each(|&[from, to]| tracer.block(from, to));
         tracer.recede(depth);
         ends.iter().for_each(|&[from, to]| tracer.block(from, to));
     }

@@ -62,6 +62,26 @@ fn a_door_opens_and_closes_at_once_and_only_the_eyes_near_it_look_again() {
 }
 
 #[test]
+fn a_crowd_of_eyes_sees_and_explores_what_each_would_alone() {
+    // Each stands in the middle of a square of 50, with a wall to its right. Every fourth is of the other team.
+    let (mut scene, team_of) = (Scene::new(), |index: u16| Team(u32::from(index % 4 == 3)));
+    let posts = || (0..150).map(|index: u16| (index, 50.0 * vec2(f32::from(index % 15), f32::from(index / 15))));
+    for (index, post) in posts() {
+        scene.add(Eye::new(20.0).at(post.x, post.y).team(team_of(index)));
+        scene.add(Blocker::polyline([vec2(10.0, -22.0), vec2(10.0, 22.0)]).at(post.x, post.y));
+    }
+    let assert_holds = |ask: &dyn Fn(Team, Vec3) -> bool| {
+        for ((index, post), team) in posts().flat_map(|post| [(post, Team(0)), (post, Team(1))]) {
+            let answers = [-21.0, -19.0, 9.0, 11.0].map(|x| ask(team, at(post.x + x, post.y)));
+            assert_eq!(answers, [false, true, true, false].map(|sees| sees && team == team_of(index)), "{index}");
+        }
+    };
+    assert_holds(&|team, point| scene.is_visible_to(team, point));
+    scene.advance(0.1);
+    assert_holds(&|team, point| scene.explored(team).unwrap().contains(point.truncate()));
+}
+
+#[test]
 fn a_cone_sees_ahead_and_its_own_feet() {
     let (mut scene, eye) = watching();
     for direction in [0.0, 1.0, 3.0, -2.0] {
