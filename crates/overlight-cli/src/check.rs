@@ -39,14 +39,17 @@ pub fn run(file: &Path, level: Option<&str>) -> anyhow::Result<()> {
         )?;
     }
     for tileset in &level.tilesets {
-        writeln!(out, "tileset `{}`: {} tiles", tileset.name, tileset.tiles.len())?;
+        writeln!(out, "tileset `{}`: {}", tileset.name, counted(tileset.tiles.len(), "tile"))?;
     }
-    for (index, layer) in level.layers.iter().enumerate() {
-        let path: Vec<_> = layer.groups.iter().map(|group| group.name.as_str()).chain([layer.name.as_str()]).collect();
-        let traits = [(!layer.visible, ", hidden"), (layer.collision, ", collision")]
-            .map(|(applies, text)| if applies { text } else { "" });
-        writeln!(out, "layer `{}`: {}{}", path.join("/"), content(layer), traits.concat())?;
-        for ((stance, is_guessed), count) in stances(&scene, index) {
+    // Where LDtk stacks tiles in a cell, one of its layers becomes several.
+    let are_one = |(_, a): &(_, &Layer), (_, b): &(_, &Layer)| {
+        kind == FileKind::Ldtk && a.tiles().and(b.tiles()).is_some() && heading(a) == heading(b)
+    };
+    for stack in level.layers.iter().enumerate().collect::<Vec<_>>().chunk_by(are_one) {
+        let (indices, layers): (Vec<_>, Vec<_>) = stack.iter().copied().unzip();
+        let [path, traits] = heading(layers[0]);
+        writeln!(out, "layer `{path}`: {}{traits}", content(&layers))?;
+        for ((stance, is_guessed), count) in tally(indices.into_iter().flat_map(|index| stances(&scene, index))) {
             writeln!(out, "  {count} {stance}{}", if is_guessed { " (guessed)" } else { "" })?;
         }
     }
@@ -54,17 +57,17 @@ pub fn run(file: &Path, level: Option<&str>) -> anyhow::Result<()> {
         writeln!(out, "{}", solids(&scene))?;
     }
     let counts = [
-        (scene.sprites().len(), "sprites"),
-        (scene.decals().count() + scene.baked().0.len(), "decals"),
-        (scene.waters().len(), "bodies of water"),
-        (scene.live_images().count(), "live images"),
-        (scene.canvas().strokes().len(), "strokes"),
+        (scene.sprites().len(), "sprite"),
+        (scene.decals().count() + scene.baked().0.len(), "decal"),
+        (scene.waters().len(), "water"),
+        (scene.live_images().count(), "live image"),
+        (scene.canvas().strokes().len(), "stroke"),
     ];
-    for (count, things) in counts.into_iter().filter(|&(count, _)| count > 0 && kind != FileKind::Sheet) {
-        writeln!(out, "{count} {things}")?;
+    for (count, thing) in counts.into_iter().filter(|&(count, _)| count > 0 && kind != FileKind::Sheet) {
+        writeln!(out, "{}", counted(count, thing))?;
     }
     if scene.lights().len() + scene.blockers().len() > 0 {
-        writeln!(out, "{} lights, {} blockers", scene.lights().len(), scene.blockers().len())?;
+        writeln!(out, "{}, {}", counted(scene.lights().len(), "light"), counted(scene.blockers().len(), "blocker"))?;
     }
     for (effect, uses) in tally(scene.emitters().map(|(_, emitter)| emitter.effect)) {
         let (swarms, last_birth) = (scene[effect].swarms.len(), scene[effect].last_birth());
@@ -72,10 +75,10 @@ pub fn run(file: &Path, level: Option<&str>) -> anyhow::Result<()> {
             f32::INFINITY => "without end".into(),
             seconds => format!("for {seconds:.2} s"),
         };
-        writeln!(out, "effect: {swarms} swarms, {lasts}, from {uses} emitters")?;
+        writeln!(out, "effect: {}, {lasts}, from {}", counted(swarms, "swarm"), counted(uses, "emitter"))?;
     }
     if scene.fog.enabled {
-        writeln!(out, "fog of war, with {} eyes", scene.eyes().len())?;
+        writeln!(out, "fog of war, with {}", counted(scene.eyes().len(), "eye"))?;
     }
     for note in notes {
         writeln!(out, "note: {note}")?;
@@ -98,20 +101,22 @@ fn sheet(file: &Path) -> anyhow::Result<String> {
         let size = scene.size_of(image.into());
         format!("image `{name}`: {}x{} px\n", size.x, size.y)
     });
-    Ok([format!("{} frames\n", sheet.frames.len())].into_iter().chain(clips).chain(images).collect())
+    Ok([counted(sheet.frames.len(), "frame") + "\n"].into_iter().chain(clips).chain(images).collect())
 }
 
 fn solids(scene: &Scene) -> String {
     let [wide, deep, high] =
         scene.bounds_of_models().size().max(Vec3::ZERO).to_array().map(|side| (side * 100.0).round() / 100.0);
-    let mut lines = vec![format!("{} models, {wide} wide, {deep} deep and {high} high", scene.models().len())];
+    let mut lines =
+        vec![format!("{}, {wide} wide, {deep} deep and {high} high", counted(scene.models().len(), "model"))];
     for (solid, uses) in tally(scene.models().iter().map(|(_, model)| model.solid)) {
         match solid {
-            Solid::Voxels(voxels) => lines.push(format!("{} voxels", scene[voxels].count())),
+            Solid::Voxels(voxels) => lines.push(counted(scene[voxels].count(), "voxel")),
             Solid::Mesh(mesh) => {
                 let parts = scene[mesh].parts();
                 let triangles: usize = parts.iter().map(|part| part.indices.len() / 3).sum();
-                lines.push(format!("mesh: {triangles} triangles in {} coats, shown {uses} times", parts.len()));
+                let (triangles, coats) = (counted(triangles, "triangle"), counted(parts.len(), "coat"));
+                lines.push(format!("mesh: {triangles} in {coats}, shown {}", counted(uses, "time")));
                 if let Some(rig) = scene[mesh].rig() {
                     lines.push(format!(
                         "  bones: {}",
@@ -127,25 +132,35 @@ fn solids(scene: &Scene) -> String {
     lines.join("\n")
 }
 
-fn content(layer: &Layer) -> String {
-    match &layer.content {
-        Content::Tiles(tiles) => format!("{} tiles", tiles.iter().count()),
+/// Its path, and what else there is to say of it.
+fn heading(layer: &Layer) -> [String; 2] {
+    let path: Vec<_> = layer.groups.iter().map(|group| group.name.as_str()).chain([layer.name.as_str()]).collect();
+    let traits = [(!layer.visible, ", hidden"), (layer.collision, ", collision")];
+    [path.join("/"), traits.map(|(applies, text)| if applies { text } else { "" }).concat()]
+}
+
+/// Of one layer, or of a stack of layers of tiles.
+fn content(stack: &[&Layer]) -> String {
+    match &stack[0].content {
+        Content::Tiles(_) => counted(stack.iter().filter_map(|it| Some(it.tiles()?.iter().count())).sum(), "tile"),
         Content::Backdrop(backdrop) => if backdrop.is_some() { "an image" } else { "no image" }.into(),
         Content::Objects { objects, .. } => {
             let classes = tally(objects.iter().map(|object| object.class.as_str()).filter(|class| !class.is_empty()));
             let classes: Vec<_> = classes.iter().map(|(class, count)| format!("{count} `{class}`")).collect();
-            format!(
-                "{} objects{}",
-                objects.len(),
-                if classes.is_empty() { String::new() } else { format!(" ({})", classes.join(", ")) }
-            )
+            let classes = if classes.is_empty() { String::new() } else { format!(" ({})", classes.join(", ")) };
+            counted(objects.len(), "object") + &classes
         }
     }
 }
 
-fn stances(scene: &Scene, layer: usize) -> BTreeMap<(StanceKind, bool), usize> {
+/// Each tile's or object's, and whether it is a guess.
+fn stances(scene: &Scene, layer: usize) -> Vec<(StanceKind, bool)> {
     let art = scene.layer_art(layer, scene.level().frame());
-    tally(art.placed.iter().map(|placed| &art.pieces[placed.piece]).map(|piece| (piece.stance, piece.is_guessed)))
+    art.placed.iter().map(|placed| &art.pieces[placed.piece]).map(|piece| (piece.stance, piece.is_guessed)).collect()
+}
+
+fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
 fn tally<T: Ord>(things: impl Iterator<Item = T>) -> BTreeMap<T, usize> {

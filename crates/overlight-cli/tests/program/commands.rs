@@ -140,7 +140,7 @@ fn a_voxel_file_takes_its_own_options() {
     fs::write(&file, chunks.concat()).unwrap();
     let from_above = render(&file, &["--size", "42x42", "--orbit", "0,90"]);
     assert_eq!(from_above.texels().iter().filter(|texel| texel.a == 255).count(), 40 * 40);
-    assert!(succeeds(program(folder.path()).args(["check", "cube.vox"])).contains("1 voxels"));
+    assert!(succeeds(program(folder.path()).args(["check", "cube.vox"])).contains("1 voxel\n"));
     for (options, wanted) in [
         (["cube.vox", "--hero", "1,2"], "needs --hero X,Y,Z"),
         (["cube.vox", "--crop", "0,0,4,4"], "--crop is for 2D levels"),

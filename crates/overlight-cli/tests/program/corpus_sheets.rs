@@ -17,7 +17,8 @@ pub fn trials() -> Vec<Trial> {
         match file.extension().and_then(|ending| ending.to_str()) {
             Some("aseprite") => trials.push(trial(&name, move || frames_match_exactly(&file))),
             Some("ldtk") => trials.push(trial(&name, move || {
-                assert!(succeeds(program(&corpus()).arg("check").arg(&file)).contains("level `"))
+                let report = succeeds(program(&corpus()).arg("check").arg(&file));
+                assert!(report.contains("level `") && report.matches("layer `Wall_tops`").count() <= 1, "{report}")
             })),
             _ => {}
         }
