@@ -136,6 +136,9 @@ pub struct BenchOptions {
     /// Also print the least time that each pass took on the GPU
     #[arg(long)]
     pub passes: bool,
+    /// Warm the renderer up before the first frame, as a window does, and print how long that took
+    #[arg(long)]
+    pub warm_up: bool,
     /// The level of the `map` workload; the showcase's village by default
     #[arg(long, value_name = "FILE")]
     pub level: Option<PathBuf>,

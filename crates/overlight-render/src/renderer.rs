@@ -1,5 +1,5 @@
 use glam::{IVec2, UVec2};
-use overlight_scene::{Camera, Color, Framing, ImageId, Scene};
+use overlight_scene::{Camera, Color, Framing, ImageId, Scene, workers};
 
 use crate::{
     Picks, RenderError, Showing, Stats, Target,
@@ -71,25 +71,30 @@ impl Renderer {
         const SIZE: UVec2 = UVec2::splat(192);
         target.check(&self.resources.context.device)?;
         let view = Attachment::default().view(&mut self.resources.context, "warm-up", SIZE, target.format, 1);
-        let (unseen, mut outcome, mut compiled) = (target.stand_in(&view), Ok(()), 0);
-        let mut scene = scene.clone();
+        let (unseen, mut scene) = (target.stand_in(&view), scene.clone());
         scene.camera = target.camera.unwrap_or(&scene.camera).clone();
         let in_use = rehearsal::with_all_in_use(&scene, target.picks());
         let [overview, all_in_use] = [&scene, &in_use].map(|scene| rehearsal::overview(scene, SIZE));
-        self.resources.expected = Default::default();
         let (calm, busy) = (Take::Calm, Take::Busy);
-        for (scene, take) in
-            [(&all_in_use, busy), (&all_in_use, calm), (&overview, busy), (&overview, calm), (&in_use, calm)]
-        {
-            self.resources.take = take;
-            let drawn = self.draw(scene, encoder, &unseen);
-            compiled += self.stats().compiled_pipelines;
-            // No real view holds all of it.
-            outcome = outcome
-                .and(drawn.or_else(|error| matches!(error, RenderError::TooMany { .. }).then_some(()).ok_or(error)));
-            self.resources.picker = Default::default();
+        let takes = [(&all_in_use, busy), (&all_in_use, calm), (&overview, busy), (&overview, calm), (&in_use, calm)];
+        let (mut outcome, mut compiled) = (Ok(()), 0);
+        // A first round only finds what to compile, on several threads. Some drivers finish that at the first draw.
+        for is_dry in [true, false].into_iter().filter(|&is_dry| !is_dry || workers::has_helpers()) {
+            self.resources.expected = Default::default();
+            self.resources.pipelines.put_off_surfaces(is_dry);
+            for (scene, take) in takes {
+                self.resources.take = take;
+                // No real view holds all of it.
+                let drawn = self.draw(scene, encoder, &unseen).err();
+                outcome =
+                    outcome.and(drawn.filter(|it| !matches!(it, RenderError::TooMany { .. })).map_or(Ok(()), Err));
+                compiled += self.stats().compiled_pipelines;
+                self.resources.picker = Default::default();
+            }
+            self.targets.retain(|(key, _)| key.0 != unseen.id);
+            self.live_images.retain(|_| !is_dry);
+            compiled += self.resources.pipelines.make_wanted(&mut self.resources.context);
         }
-        self.targets.retain(|(key, _)| key.0 != unseen.id);
         (self.resources.take, self.resources.context.stats.compiled_pipelines) = (Take::Real, compiled);
         outcome
     }

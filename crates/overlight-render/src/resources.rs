@@ -64,7 +64,7 @@ impl Resources {
 
     /// Whether a surface may read the picture, which must then be a texture of the renderer's own.
     pub fn reads_picture(&self) -> bool {
-        self.pipelines.shaders.has_readers()
+        self.pipelines.techniques.has_readers()
     }
 
     pub fn upload(&mut self, scene: &Scene, encoder: &mut wgpu::CommandEncoder) -> wgpu::BindGroup {

@@ -1,12 +1,12 @@
-//! Shares many small jobs between the calling thread and a few others, which start when they are first needed.
+//! Shares jobs between the calling thread and a few others, which start when they are first needed.
 
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 const MOST_HELPERS: usize = 3;
-/// With fewer jobs than this for each thread, waking one takes longer than it saves.
-const FEWEST_JOBS_EACH: usize = 8;
+/// This many jobs of some microseconds, such as tracing an eye or a light, make up for waking a thread.
+pub const SHORT_JOBS: usize = 8;
 
 /// Not rayon's global pool, where a frame would wait behind the game's own long jobs.
 static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
@@ -17,12 +17,24 @@ static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     (count > 0).then(|| builder.build().ok())?
 });
 
-/// The outcomes of some jobs, in their order. Each thread has a scratch of its own.
+/// Whether jobs would be shared at all.
+pub fn has_helpers() -> bool {
+    helpers().is_some()
+}
+
+fn helpers() -> Option<&'static ThreadPool> {
+    // A thread of the game's own pool would take other jobs while it waits, which may ask for a lock that it holds.
+    rayon_core::current_thread_index().is_none().then(|| HELPERS.as_ref())?
+}
+
+/// The outcomes of some jobs, in their order. Each thread has a scratch of its own, and is woken only if there are
+/// `fewest_each` jobs for it.
 pub fn map<Job: Send, Scratch: Default, Outcome: Send>(
     jobs: Vec<Job>,
+    fewest_each: usize,
     work: impl Fn(&mut Scratch, Job) -> Outcome + Sync,
 ) -> Vec<Outcome> {
-    let wanted = (jobs.len() / FEWEST_JOBS_EACH).saturating_sub(1);
+    let wanted = (jobs.len() / fewest_each).saturating_sub(1);
     let mut outcomes: Vec<_> = jobs.iter().map(|_| None).collect();
     let queue = Mutex::new(jobs.into_iter().zip(&mut outcomes));
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
@@ -30,8 +42,7 @@ pub fn map<Job: Send, Scratch: Default, Outcome: Send>(
         let mut scratch = Scratch::default();
         std::iter::from_fn(next).for_each(|(job, outcome)| *outcome = Some(work(&mut scratch, job)));
     };
-    // A thread of the game's own pool would take other jobs while it waits, which may ask for a lock that it holds.
-    match (wanted > 0 && rayon_core::current_thread_index().is_none()).then(|| HELPERS.as_ref()).flatten() {
+    match (wanted > 0).then(helpers).flatten() {
         Some(helpers) => helpers.in_place_scope(|scope| {
             (0..wanted.min(helpers.current_num_threads())).for_each(|_| scope.spawn(|_| run()));
             run();

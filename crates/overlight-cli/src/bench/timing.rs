@@ -3,7 +3,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use overlight::{Gpu, Renderer, Target, wgpu};
+use overlight::{Gpu, Renderer, Target, glam::Vec2, wgpu};
 use serde::Serialize;
 
 use super::{Game, VIEW};
@@ -26,6 +26,8 @@ pub struct Timing {
     uploaded_bytes: u64,
     gpu_bytes: u64,
     first_frame_ms: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warm_up_ms: Option<f64>,
     /// The least time of each pass.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     passes_ms: BTreeMap<String, f32>,
@@ -50,6 +52,15 @@ pub fn measure(gpu: &Gpu, mut game: Game, options: &BenchOptions) -> anyhow::Res
         !options.passes || renderer.time_passes(Some(&gpu.queue)),
         "--passes needs timestamps, which this device does not have"
     );
+    let target = Target::new(&view, FORMAT).samples(samples).scale_factor(scale_factor);
+    let warm_up = || {
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        renderer.warm_up(&game.scene, &mut encoder, &target.pick(game.picks.then_some(Vec2::ZERO)))?;
+        gpu.queue.submit([encoder.finish()]);
+        gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+        anyhow::Ok(milliseconds(opened.elapsed()))
+    };
+    let warm_up_ms = options.warm_up.then(warm_up).transpose()?;
     let mut passes_ms = BTreeMap::<String, f32>::new();
     let (mut in_flight, mut frame_times, mut cpu_times) = (VecDeque::new(), Vec::new(), Vec::new());
     let (mut draws, mut uploaded_bytes, mut first_frame) = (0, 0, Duration::ZERO);
@@ -60,8 +71,7 @@ pub fn measure(gpu: &Gpu, mut game: Game, options: &BenchOptions) -> anyhow::Res
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let pointer = game.picks.then(|| super::pointer(game.scene.time()) * scale_factor);
         std::hint::black_box(pointer.and_then(|_| renderer.picks()?.nearest()));
-        let target = Target::new(&view, FORMAT).samples(samples).scale_factor(scale_factor).pick(pointer);
-        renderer.draw(&game.scene, &mut encoder, &target)?;
+        renderer.draw(&game.scene, &mut encoder, &target.pick(pointer))?;
         let commands = encoder.finish();
         let recorded = started.elapsed();
         in_flight.push_back(gpu.queue.submit([commands]));
@@ -93,6 +103,7 @@ pub fn measure(gpu: &Gpu, mut game: Game, options: &BenchOptions) -> anyhow::Res
         uploaded_bytes: uploaded_bytes / u64::from(frames),
         gpu_bytes: renderer.stats().gpu_bytes,
         first_frame_ms: milliseconds(first_frame),
+        warm_up_ms,
         passes_ms,
     };
     Ok((timing, texture))

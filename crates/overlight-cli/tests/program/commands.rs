@@ -154,7 +154,7 @@ fn a_voxel_file_takes_its_own_options() {
 
 fn check_lists_layers_and_guesses() {
     let expected = "map.tmx: 64x64 px, orthogonal, cells of 16x16 px\ntileset `parts`: 3 tiles\n\
-        layer `floor`: 16 tiles\n  16 ground (guessed)\nlayer `walls`: 1 tiles\n  1 block (guessed)\n";
+        layer `floor`: 16 tiles\n  16 ground (guessed)\nlayer `walls`: 1 tile\n  1 block (guessed)\n";
     assert_eq!(succeeds(without_adapter(&mut program(level().path())).args(["check", "map.tmx"])), expected);
 }
 

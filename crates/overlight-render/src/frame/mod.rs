@@ -235,8 +235,10 @@ impl Frame<'_> {
             }
             pass.indices(indices);
             let key = Key { step, geometry, program: run.program, mix: run.mix, features, format, samples };
-            if last_key.replace(key) != Some(key) {
-                pass.pipeline(self.pipelines.get(self.context, key));
+            if last_key != Some(key) {
+                let Some(pipeline) = self.pipelines.surface(self.context, key) else { continue };
+                pass.pipeline(pipeline);
+                last_key = Some(key);
             }
             pass.group(0, &self.groups.view);
             pass.group(1, &self.groups.atlas);

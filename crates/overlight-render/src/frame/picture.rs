@@ -168,7 +168,7 @@ impl Frame<'_> {
     }
 
     fn reads_picture(&self, run: &Run) -> bool {
-        self.pipelines.shaders.reads_picture(run.program.shader)
+        self.pipelines.techniques.reads_picture(run.program.shader)
     }
 
     /// Copies the picture as it is now, for `picture_behind`.
@@ -191,13 +191,13 @@ impl Frame<'_> {
         // The shader ignores `MULTISAMPLED`, which is there to tell the pipelines apart.
         let defs = &["FOG_DRIFTS", "MULTISAMPLED"][..1 + usize::from(samples > 1)];
         let mut pass = self.begin("drift", Extras::default());
-        pass.pipeline(self.pipelines.fixed(self.context, shaders::FOG_BACKDROP, defs, format, |module, context| {
+        pass.pipeline(self.pipelines.fixed(self.context, shaders::FOG_BACKDROP, defs, format, |module, device| {
             let targets = &[Some(wgpu::ColorTargetState {
                 blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                 ..format.into()
             })];
             Description { label: "drift", module, groups: &layouts.each_ref(), targets, depth_stencil: None, samples }
-                .build(context)
+                .build(device)
         }));
         pass.group(0, &self.groups.view);
         pass.group(1, &self.groups.atlas);

@@ -153,16 +153,17 @@ impl LightGrid {
             }
         }
         let is_any_due = !due.is_empty();
-        let traced = workers::map(due, |scratch, (id, (lamp, cells), is_same_light, mut shadows)| {
-            let (tracer, casters): &mut (Tracer, Vec<Caster>) = scratch;
-            shadows.gets_out = lamp.find_casters(blockers.indices, casters);
-            let is_new = !is_same_light || *casters != shadows.casters;
-            if is_new {
-                std::mem::swap(&mut shadows.casters, casters);
-                tracer.trace(&lamp, &cells, &shadows.casters, &mut shadows.reach);
-            }
-            (id, shadows, is_new)
-        });
+        let traced =
+            workers::map(due, workers::SHORT_JOBS, |scratch, (id, (lamp, cells), is_same_light, mut shadows)| {
+                let (tracer, casters): &mut (Tracer, Vec<Caster>) = scratch;
+                shadows.gets_out = lamp.find_casters(blockers.indices, casters);
+                let is_new = !is_same_light || *casters != shadows.casters;
+                if is_new {
+                    std::mem::swap(&mut shadows.casters, casters);
+                    tracer.trace(&lamp, &cells, &shadows.casters, &mut shadows.reach);
+                }
+                (id, shadows, is_new)
+            });
         for (id, shadows, is_new) in traced {
             self.shadows.insert(id, shadows);
             context.stats.traced_lights += u32::from(is_new);

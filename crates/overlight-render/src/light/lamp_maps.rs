@@ -93,12 +93,12 @@ impl LampMaps {
 
     /// Empties the pass's viewport.
     pub fn clear(context: &mut Context, pipelines: &mut Pipelines, pass: &mut Pass) {
-        pass.pipeline(pipelines.fixed(context, shaders::CLEAR_DEPTH, &[], SUN_MAP_FORMAT, |module, context| {
+        pass.pipeline(pipelines.fixed(context, shaders::CLEAR_DEPTH, &[], SUN_MAP_FORMAT, |module, device| {
             let depth_compare = Some(wgpu::CompareFunction::Always);
             let depth_stencil =
                 Some(wgpu::DepthStencilState { depth_compare, ..gpu::nearest_wins(SUN_MAP_FORMAT, true) });
             Description { label: "clear depth", module, groups: &[], targets: &[], depth_stencil, samples: 1 }
-                .build(context)
+                .build(device)
         }));
         pass.draw("lamp casters", 3);
     }

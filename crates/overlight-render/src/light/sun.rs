@@ -110,10 +110,10 @@ impl SunMap {
             return;
         }
         let layout = pipelines.layouts.sun_blockers.clone();
-        pass.pipeline(pipelines.fixed(context, shaders::SUN_BLOCKERS, &[], SUN_MAP_FORMAT, |module, context| {
+        pass.pipeline(pipelines.fixed(context, shaders::SUN_BLOCKERS, &[], SUN_MAP_FORMAT, |module, device| {
             let depth_stencil = Some(gpu::nearest_wins(SUN_MAP_FORMAT, true));
             Description { label: "sun blockers", module, groups: &[&layout], targets: &[], depth_stencil, samples: 1 }
-                .build(context)
+                .build(device)
         }));
         pass.group(0, &self.bindings.group(context, "sun blockers", &layout, &[self.corners.buffer().into()]));
         pass.draw("sun blockers", self.corners.len() as u32);

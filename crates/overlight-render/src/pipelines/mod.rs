@@ -2,72 +2,22 @@
 
 mod defs;
 mod key;
+mod layouts;
 mod state;
+mod surfaces;
 
 use overlight_scene::{Scene, Shader};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::key::{Features, Geometry, Key, Naming, Step};
-use crate::{
-    art, canvas, decal, fluid, fog,
-    gpu::{self, Context, Slot},
-    ground, light, model, particles, post, present,
-    shaders::{self, Shaders, Source},
-    silhouette, water,
+pub use self::{
+    key::{Features, Geometry, Key, Naming, Step},
+    layouts::Layouts,
 };
-
-pub struct Layouts {
-    /// Surfaces take this, the atlas, their geometry and the marks.
-    pub view: wgpu::BindGroupLayout,
-    pub atlas: wgpu::BindGroupLayout,
-    pub art: wgpu::BindGroupLayout,
-    pub canvas: wgpu::BindGroupLayout,
-    pub models: wgpu::BindGroupLayout,
-    /// Without and with multisampling.
-    marks: [wgpu::BindGroupLayout; 2],
-    pub sun_blockers: wgpu::BindGroupLayout,
-    pub refine: wgpu::BindGroupLayout,
-    pub bounce: wgpu::BindGroupLayout,
-    pub fog: [wgpu::BindGroupLayout; 2],
-    pub stamps: wgpu::BindGroupLayout,
-    pub bake: wgpu::BindGroupLayout,
-    pub water: [wgpu::BindGroupLayout; 2],
-    pub fluid: wgpu::BindGroupLayout,
-    pub particles: particles::Layouts,
-    pub post: wgpu::BindGroupLayout,
-    pub present: wgpu::BindGroupLayout,
-}
-
-impl Layouts {
-    fn new(device: &wgpu::Device) -> Self {
-        let drawing = wgpu::ShaderStages::VERTEX_FRAGMENT;
-        let images = [Slot::TextureArray(Slot::COLOR), Slot::Sampler, Slot::Storage]
-            .map(|slot| (drawing | wgpu::ShaderStages::COMPUTE, slot));
-        Self {
-            view: light::layout(device),
-            atlas: gpu::layout(device, "atlas", &[&images[..], &[(drawing, Slot::Storage)]].concat()),
-            art: art::layout(device),
-            canvas: canvas::layout(device),
-            models: model::layout(device),
-            marks: [1, 4].map(|samples| silhouette::layout(device, samples)),
-            sun_blockers: light::sun_blockers_layout(device),
-            refine: light::refine_layout(device),
-            bounce: light::bounce_layout(device),
-            fog: fog::layouts(device),
-            stamps: ground::stamps_layout(device),
-            bake: decal::bake_layout(device),
-            water: water::layouts(device),
-            fluid: fluid::layout(device),
-            particles: particles::Layouts::new(device),
-            post: post::layout(device),
-            present: present::layout(device),
-        }
-    }
-
-    pub fn marks(&self, samples: u32) -> &wgpu::BindGroupLayout {
-        &self.marks[usize::from(samples > 1)]
-    }
-}
+use crate::{
+    RenderError,
+    gpu::Context,
+    shaders::{Compiler, Source, Techniques},
+};
 
 /// All that it takes to record a pass.
 pub struct Recorder<'a> {
@@ -96,7 +46,7 @@ impl Recorder<'_> {
 }
 
 /// What a compute pipeline is made from.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Kernel {
     pub source: Source,
     pub entry_point: &'static str,
@@ -114,49 +64,28 @@ impl Kernel {
 type FixedKey = (&'static str, &'static [&'static str], wgpu::TextureFormat);
 
 pub struct Pipelines {
-    pub shaders: Shaders,
+    compiler: Compiler,
+    pub techniques: Techniques,
     pub layouts: Layouts,
     surfaces: FxHashMap<Key, wgpu::RenderPipeline>,
+    /// While there is this, surfaces that have no pipeline are noted here and not drawn.
+    wanted: Option<FxHashSet<Key>>,
     fixed: FxHashMap<FixedKey, wgpu::RenderPipeline>,
     computing: FxHashMap<Kernel, wgpu::ComputePipeline>,
+    /// The last module that was made for a kernel, which its other entry points share.
+    last_kernels: Option<(Kernel, wgpu::ShaderModule)>,
 }
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Self {
-        let (surfaces, fixed, computing) = Default::default();
-        Self { shaders: Shaders::new(), layouts: Layouts::new(device), surfaces, fixed, computing }
+        let (compiler, techniques, surfaces, wanted, fixed, computing, last_kernels) = Default::default();
+        Self { compiler, techniques, layouts: Layouts::new(device), surfaces, wanted, fixed, computing, last_kernels }
     }
 
     pub fn sync(&mut self, context: &mut Context, scene: &Scene) {
-        for outdated in self.shaders.sync(context, scene) {
+        for outdated in self.techniques.sync(context, &mut self.compiler, scene) {
             self.surfaces.retain(|key, _| key.program.shader != Some(outdated));
         }
-    }
-
-    pub fn get(&mut self, context: &mut Context, key: Key) -> &wgpu::RenderPipeline {
-        let key = key.reduced();
-        self.surfaces.entry(key).or_insert_with(|| {
-            let Layouts { view, atlas, art, canvas, models, .. } = &self.layouts;
-            let (entry, geometry) = match key.geometry {
-                Geometry::Level | Geometry::Sprites => (shaders::ART, art),
-                Geometry::Strokes | Geometry::Screen => (shaders::CANVAS, canvas),
-                Geometry::Models(_) => (shaders::MODEL, models),
-                Geometry::Particles(form) if form.is_sheet => (shaders::SHEET, &self.layouts.particles.sheet),
-                Geometry::Particles(_) => (shaders::PARTICLES, &self.layouts.particles.draw),
-                Geometry::Water => (shaders::WATER, &self.layouts.water[0]),
-            };
-            let groups = [view, atlas, geometry, self.layouts.marks(key.samples)];
-            let description = Description {
-                label: key.step.name(key.geometry),
-                module: &self.shaders.module(context, entry, self.shaders.last_good(key.program.shader), &key.defs()),
-                groups: &groups[..3 + usize::from(key.reads_marks())],
-                targets: &key.targets(),
-                depth_stencil: key.depth_stencil(),
-                samples: key.samples,
-            };
-            let is_mesh = matches!(key.geometry, Geometry::Models(make) if !make.is_voxels);
-            description.build_for(context, key.primitive(), &[Some(model::VERTEX_LAYOUT)][..is_mesh.into()])
-        })
     }
 
     /// The pipeline of a shader that draws no surfaces.
@@ -166,11 +95,12 @@ impl Pipelines {
         source: Source,
         defs: &'static [&'static str],
         format: wgpu::TextureFormat,
-        build: impl FnOnce(&wgpu::ShaderModule, &mut Context) -> wgpu::RenderPipeline,
+        build: impl FnOnce(&wgpu::ShaderModule, &wgpu::Device) -> wgpu::RenderPipeline,
     ) -> &wgpu::RenderPipeline {
-        self.fixed
-            .entry((source.path, defs, format))
-            .or_insert_with(|| build(&self.shaders.module(context, source, None, defs), context))
+        self.fixed.entry((source.path, defs, format)).or_insert_with(|| {
+            let (module, problem) = self.compiler.module(&context.device, source, None, defs);
+            counted(context, (build(&module, &context.device), problem))
+        })
     }
 
     /// One of those with a single target and no depth.
@@ -181,9 +111,9 @@ impl Pipelines {
         groups: &[&wgpu::BindGroupLayout],
         (format, blend): (wgpu::TextureFormat, Option<wgpu::BlendState>),
     ) -> &wgpu::RenderPipeline {
-        self.fixed(context, source, defs, format, |module, context| {
+        self.fixed(context, source, defs, format, |module, device| {
             let targets = &[Some(wgpu::ColorTargetState { blend, ..format.into() })];
-            Description { label: source.path, module, groups, targets, depth_stencil: None, samples: 1 }.build(context)
+            Description { label: source.path, module, groups, targets, depth_stencil: None, samples: 1 }.build(device)
         })
     }
 
@@ -193,27 +123,38 @@ impl Pipelines {
         kernel: Kernel,
         groups: &[&wgpu::BindGroupLayout],
     ) -> &wgpu::ComputePipeline {
-        self.computing.entry(kernel).or_insert_with_key(|&Kernel { source, entry_point, ref defs, ref script }| {
-            let (module, layout) =
-                (self.shaders.module(context, source, script.clone(), defs), pipeline_layout(context, groups));
-            context.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(entry_point),
-                layout: Some(&layout),
-                module: &module,
-                entry_point: Some(entry_point),
+        self.computing.entry(kernel).or_insert_with_key(|kernel| {
+            let (shared, mut problem) = (Kernel { entry_point: "", ..kernel.clone() }, None);
+            self.last_kernels.take_if(|(last, _)| *last != shared);
+            let (_, module) = self.last_kernels.get_or_insert_with(|| {
+                let made = self.compiler.module(&context.device, kernel.source, kernel.script.clone(), &kernel.defs);
+                problem = made.1;
+                (shared, made.0)
+            });
+            let pipeline = context.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(kernel.entry_point),
+                layout: Some(&pipeline_layout(&context.device, groups)),
+                module,
+                entry_point: Some(kernel.entry_point),
                 compilation_options: Default::default(),
                 cache: None,
-            })
+            });
+            counted(context, (pipeline, problem))
         })
     }
 }
 
-/// Also counts the pipeline that it is for.
-fn pipeline_layout(context: &mut Context, groups: &[&wgpu::BindGroupLayout]) -> wgpu::PipelineLayout {
+/// Counts a new pipeline, and reports what was wrong with its user's shader.
+fn counted<Pipeline>(context: &mut Context, (pipeline, problem): (Pipeline, Option<RenderError>)) -> Pipeline {
     context.stats.created_objects += 1;
     context.stats.compiled_pipelines += 1;
+    problem.into_iter().for_each(|problem| context.report(problem));
+    pipeline
+}
+
+fn pipeline_layout(device: &wgpu::Device, groups: &[&wgpu::BindGroupLayout]) -> wgpu::PipelineLayout {
     let bind_group_layouts: Vec<_> = groups.iter().copied().map(Some).collect();
-    context.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+    device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         label: None,
         bind_group_layouts: &bind_group_layouts,
         immediate_size: 0,
@@ -231,19 +172,19 @@ pub struct Description<'a> {
 }
 
 impl Description<'_> {
-    pub fn build(self, context: &mut Context) -> wgpu::RenderPipeline {
-        self.build_for(context, Default::default(), &[])
+    pub fn build(self, device: &wgpu::Device) -> wgpu::RenderPipeline {
+        self.build_for(device, Default::default(), &[])
     }
 
     fn build_for(
         self,
-        context: &mut Context,
+        device: &wgpu::Device,
         primitive: wgpu::PrimitiveState,
         buffers: &[Option<wgpu::VertexBufferLayout<'_>>],
     ) -> wgpu::RenderPipeline {
         let Self { module, targets, .. } = self;
-        let layout = pipeline_layout(context, self.groups);
-        context.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        let layout = pipeline_layout(device, self.groups);
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(self.label),
             layout: Some(&layout),
             vertex: wgpu::VertexState {

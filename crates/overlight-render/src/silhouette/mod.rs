@@ -73,11 +73,11 @@ pub fn wipe(
 ) {
     // The shader ignores `STENCIL`, which is there to tell the pipelines apart.
     let defs = &["STENCIL"][..features.veil.into()];
-    let pipeline = pipelines.fixed(context, shaders::WIPE_MARKS, defs, picture.format, |module, context| {
+    let pipeline = pipelines.fixed(context, shaders::WIPE_MARKS, defs, picture.format, |module, device| {
         let untouched = wgpu::ColorTargetState { write_mask: wgpu::ColorWrites::empty(), ..picture.format.into() };
         let targets = &[Some(untouched), Some(mark_format(1).into())];
         let depth_stencil = Some(gpu::nearest_wins(features.depth_format(), false));
-        Description { label: "wipe marks", module, groups: &[], targets, depth_stencil, samples: 1 }.build(context)
+        Description { label: "wipe marks", module, groups: &[], targets, depth_stencil, samples: 1 }.build(device)
     });
     if pixels.is_some() {
         pass.pipeline(pipeline);

@@ -17,7 +17,7 @@ use crate::{
     material::MaterialRecord,
     model::{CoatRecord, Entry, InstanceRecord},
     particles::{SettingsRecord, SheetRecord, StreamRecord, SwarmRecord},
-    shaders::{self, Shaders},
+    shaders::{self, Compiler},
     view::ViewRecord,
     water::BodyRecord,
 };
@@ -44,7 +44,8 @@ macro_rules! assert_layout {
 #[test]
 fn records_match_their_shaders() {
     let custom = Shader::new("plain", include_str!("../material/plain.wgsl"));
-    let module = &Shaders::new().compose(shaders::ART, Some(&custom), &["LIT", "POINT_LIGHTS", "SHADOWS"]).unwrap();
+    let module =
+        &Compiler::default().compose(shaders::ART, Some(&custom), &["LIT", "POINT_LIGHTS", "SHADOWS"]).unwrap();
     assert_layout!(module, "Place", PlaceRecord: position, style_and_rank);
     assert_layout!(module, "Style", StyleRecord: basis, offset, tint, picture, flags, face_nearness, mark, apex_x, inset,
         slopes, parallax_lag, height, material, params);
@@ -60,7 +61,7 @@ fn records_match_their_shaders() {
         sun_slant, sun_side, sun_placing, bounce_placing, grid_corner, grid_size, cells_per_unit, bounce_strength,
         bounce_cell, sun_texel, glow, half_cell, lamp_face, grid_split);
 
-    let module = &Shaders::new().compose(shaders::MODEL, None, &["CUT", "NEEDS_PLANE", "FOG"]).unwrap();
+    let module = &Compiler::default().compose(shaders::MODEL, None, &["CUT", "NEEDS_PLANE", "FOG"]).unwrap();
     assert_layout!(module, "Instance", InstanceRecord: rows, params, mark, tint, flags, material, first_joint, first_coat,
         relief, foot, give);
     assert_layout!(module, "Entry", Entry: instance, item, lamp);
@@ -69,25 +70,25 @@ fn records_match_their_shaders() {
     assert_layout!(module, "Opening", OpeningRecord: center_px, radius_px, overhang, feet, height, rise, front, girth, clear_px);
 
     assert_layout!(module, "Fog", FogRecord: placing, unexplored, dimming, drain, drift_at, drift_per_px, drift_picture, probe, inset);
-    let module = &Shaders::new().compose(shaders::SIGHT, None, &[]).unwrap();
+    let module = &Compiler::default().compose(shaders::SIGHT, None, &[]).unwrap();
     assert_layout!(module, "Wedge", WedgeRecord: clip, from_eye, blockers);
-    let module = &Shaders::new().compose(shaders::FOG_FADE, None, &[]).unwrap();
+    let module = &Compiler::default().compose(shaders::FOG_FADE, None, &[]).unwrap();
     assert_layout!(module, "Fade", FadeRecord: before, explored_axes, explored_corner, explored_size, step, sharpness);
 
-    let module = &Shaders::new().compose(shaders::ART, None, &["DECALS", "ON_GROUND"]).unwrap();
+    let module = &Compiler::default().compose(shaders::ART, None, &["DECALS", "ON_GROUND"]).unwrap();
     assert_layout!(module, "Ground", GroundRecord: push_placing, water_placing, fluid_placing, gusts, card_axes,
         dye_colors, in_air, in_water, mist_tops, mist_heights, wind, decal_corner, decal_grid, decal_cells_per_unit,
         metre, water_plane);
     assert_layout!(module, "Decal", DecalRecord: rows, normal, texels_per_unit, picture, tint, flags);
-    let module = &Shaders::new().compose(shaders::BAKE, None, &[]).unwrap();
+    let module = &Compiler::default().compose(shaders::BAKE, None, &[]).unwrap();
     assert_layout!(module, "Piece", PieceRecord: area, axes, offset, corner, picture, tint, flags, plane, footprint);
-    let module = &Shaders::new().compose(shaders::STAMP, None, &[]).unwrap();
+    let module = &Compiler::default().compose(shaders::STAMP, None, &[]).unwrap();
     assert_layout!(module, "Stamp", StampRecord: axes, start, along, values, ages, radius, is_blast);
-    let module = &Shaders::new().compose(shaders::FLUID, None, &[]).unwrap();
+    let module = &Compiler::default().compose(shaders::FLUID, None, &[]).unwrap();
     assert_layout!(module, "Fluid", FluidRecord: before, water, kept, inflow, is_in_water, wisps, eddies, wind, pace);
     assert_layout!(module, "Body", BodyRecord: color, clarity, drifts, flow, height, depth, waves, reflection, foam);
 
-    let module = &Shaders::new().compose(shaders::PARTICLE_UPDATE, None, &["COMPUTES", "LANDS"]).unwrap();
+    let module = &Compiler::default().compose(shaders::PARTICLE_UPDATE, None, &["COMPUTES", "LANDS"]).unwrap();
     assert_layout!(module, "Stream", StreamRecord: rows, home, unit, moved, floor, radii, shape, params, noise_at, wind,
         first_point, point_count, style, seed, capacity, next_slot, next_number, used, fresh, batch, period,
         youngest_age, seconds, tint, mask, needs_sight);
@@ -95,11 +96,11 @@ fn records_match_their_shaders() {
         lifetime, area, frequency, amplitude, octaves, flags, jag, branches, inverse_bounds, variety, spin, stretch,
         speck, slide, frames, picture, trail_rate, drift, colors, sizes);
     assert_layout!(module, "Settings", SettingsRecord: walls_placing, keying, probes_per_unit);
-    let module = &Shaders::new().compose(shaders::SHEET, None, &[]).unwrap();
+    let module = &Compiler::default().compose(shaders::SHEET, None, &[]).unwrap();
     assert_layout!(module, "Sheet", SheetRecord: anchor, kind, corner, size, grid, foot_px, shimmer, burst, tint, seed,
         in_fog);
 
-    let module = &Shaders::new().compose(shaders::CANVAS, None, &[]).unwrap();
+    let module = &Compiler::default().compose(shaders::CANVAS, None, &[]).unwrap();
     assert_layout!(module, "Setting", SettingRecord: basis, clip, params, anchor, zone, offset, needs_sight);
     assert_layout!(module, "Stroke", StrokeRecord: shape, gradient, colors, detail, border, size, flags, setting, picture,
         material_and_rank);

@@ -48,7 +48,16 @@ fn walk_into(effects: &[&str]) {
 
 #[test]
 fn a_sprite_level_compiles_nothing_once_it_is_warm() {
-    walk_into(&["silhouette", "shadowed light", "surface maps", "cutaway", "live decal", "water", "material"]);
+    walk_into(&[
+        "silhouette",
+        "shadowed light",
+        "surface maps",
+        "cutaway",
+        "live decal",
+        "water",
+        "material",
+        "local map",
+    ]);
 }
 
 #[test]

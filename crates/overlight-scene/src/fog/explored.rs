@@ -189,7 +189,7 @@ impl Scene {
             }
         }
         let shared = Mutex::new(&mut teams);
-        workers::map(due, |raster: &mut Raster, (team, grain, field)| {
+        workers::map(due, workers::SHORT_JOBS, |raster: &mut Raster, (team, grain, field)| {
             let tiles = raster.fill(&field, grain);
             if let Some(explored) = shared.lock().unwrap_or_else(PoisonError::into_inner).get_mut(&team) {
                 tiles.for_each(|(at, rows)| explored.add_rows(at, rows));

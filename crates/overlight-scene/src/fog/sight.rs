@@ -122,12 +122,16 @@ impl SightCache {
                 None => due.push((id, gaze, Some(self.walls.sliced(scene, gaze.area(), gaze.eye.position.z)))),
             }
         }
-        self.fields.extend(workers::map(due, |tracer: &mut Tracer, (id, gaze @ Gaze { eye, .. }, models)| {
-            tracer.start(eye.radius);
-            models.into_iter().for_each(|models| self.walls.trace(scene, &gaze, models, tracer));
-            eye.cone.into_iter().for_each(|cone| tracer.narrow(cone.max(0.0), eye.direction));
-            (id, (gaze, Arc::new(tracer.finish(eye.position.truncate()))))
-        }));
+        self.fields.extend(workers::map(
+            due,
+            workers::SHORT_JOBS,
+            |tracer: &mut Tracer, (id, gaze @ Gaze { eye, .. }, models)| {
+                tracer.start(eye.radius);
+                models.into_iter().for_each(|models| self.walls.trace(scene, &gaze, models, tracer));
+                eye.cone.into_iter().for_each(|cone| tracer.narrow(cone.max(0.0), eye.direction));
+                (id, (gaze, Arc::new(tracer.finish(eye.position.truncate()))))
+            },
+        ));
 
         let mut teams = Vec::<Sight>::new();
         for (Gaze { eye, carrier, .. }, field) in self.fields.values() {
