@@ -139,6 +139,9 @@ pub struct BenchOptions {
     /// Warm the renderer up before the first frame, as a window does, and print how long that took
     #[arg(long)]
     pub warm_up: bool,
+    /// Record each frame and draw nothing, which times the CPU alone and needs no GPU
+    #[arg(long, conflicts_with_all = ["picture", "passes"])]
+    pub cpu_only: bool,
     /// The level of the `map` workload; the showcase's village by default
     #[arg(long, value_name = "FILE")]
     pub level: Option<PathBuf>,

@@ -181,7 +181,7 @@ struct Report {
 }
 
 pub fn run(options: &BenchOptions) -> anyhow::Result<()> {
-    let gpu = Gpu::new()?;
+    let gpu = if options.cpu_only { timing::gpu_that_draws_nothing()? } else { Gpu::new()? };
     for &workload in
         Workload::value_variants().iter().filter(|&&workload| options.workload.is_none_or(|only| only == workload))
     {

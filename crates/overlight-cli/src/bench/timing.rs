@@ -3,7 +3,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use overlight::{Gpu, Renderer, Target, glam::Vec2, wgpu};
+use overlight::{Gpu, Renderer, Target, glam::Vec2};
 use serde::Serialize;
 
 use super::{Game, VIEW};
@@ -35,6 +35,15 @@ pub struct Timing {
 
 pub fn milliseconds(duration: Duration) -> f64 {
     duration.as_micros() as f64 / 1000.0
+}
+
+/// wgpu checks all that it is given, and no driver takes cores or caches from the game.
+pub fn gpu_that_draws_nothing() -> anyhow::Result<Gpu> {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.backends = wgpu::Backends::NOOP;
+    descriptor.backend_options.noop =
+        wgpu::NoopBackendOptions { limits: Some(Default::default()), ..wgpu::NoopBackendOptions::enabled() };
+    Ok(pollster::block_on(Gpu::open(&wgpu::Instance::new(descriptor), None))?)
 }
 
 /// Also returns the last frame.

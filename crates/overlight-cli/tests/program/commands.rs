@@ -23,6 +23,7 @@ pub fn trials() -> Vec<Trial> {
             .with_ignored_flag(!cfg!(target_os = "linux")),
         trial("the_showcase_plays_from_its_title_to_each_place", the_showcase_plays_from_its_title_to_each_place),
         trial("every_workload_takes_few_draws", every_workload_takes_few_draws),
+        trial("the_cpu_alone_can_be_timed_with_no_adapter", the_cpu_alone_can_be_timed_with_no_adapter),
     ]
 }
 
@@ -238,6 +239,14 @@ fn every_workload_takes_few_draws() {
             "{report}"
         );
     }
+}
+
+fn the_cpu_alone_can_be_timed_with_no_adapter() {
+    let folder = level();
+    let arguments = ["bench", "village", "--cpu-only", "--warm-up", "--frames", "2"];
+    let line = succeeds(without_adapter(program(folder.path()).args(arguments)));
+    let report: serde_json::Value = serde_json::from_str(&line).unwrap();
+    assert!(report["draws"].as_u64() > Some(10) && report["warm_up_ms"].is_number(), "{report}");
 }
 
 fn the_showcase_plays_from_its_title_to_each_place() {
