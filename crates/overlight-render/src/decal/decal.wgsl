@@ -64,7 +64,7 @@ fn page_at(corner: u32, flags: u32, uv: vec2f) -> Splat {
 // The point that is asked about.
 struct Spot {
     position: vec4f,
-    // The way out of its surface.
+    // The way out of its surface. With none, nothing lands on it.
     plane: vec3f,
     is_actor: bool,
     // How far it is in sight.

@@ -142,12 +142,20 @@ fn plane_of(receiver: light::Receiver) -> vec3f {
 #endif
 }
 
-// Blends in the decals and then the mist, which both take the light that the surface would have.
-fn on_ground(bare: vec4f, traits: ptr<function, Traits>, sight: f32) -> vec4f {
+// Blends in the decals and then the mist, which both take the light that the surface would have. A shadow that is painted
+// into art is no surface: it darkens the decals under it, and mist hides it.
+fn on_ground(bare: vec4f, traits: ptr<function, Traits>, sight: f32, is_dark_and_soft: bool) -> vec4f {
+    var is_shadow = false;
+#ifdef BLENDED
+#ifndef MODEL
+    is_shadow = is_dark_and_soft;
+#endif
+#endif
     var color = bare;
     let position = (*traits).receiver.position;
 #ifdef DECALS
-    let stain = decal::stain_at(decal::Spot(vec4f(position, 1.0), plane_of((*traits).receiver), (*traits).grounding == IS_ACTOR, sight));
+    let plane = select(plane_of((*traits).receiver), vec3f(), is_shadow);
+    let stain = decal::stain_at(decal::Spot(vec4f(position, 1.0), plane, (*traits).grounding == IS_ACTOR, sight));
     color = vec4f(color.rgb * (1.0 - stain.color.a) + stain.color.rgb * color.a, color.a);
     (*traits).glow = (*traits).glow * (1.0 - stain.color.a) + stain.glow;
 #ifdef RELIEF
@@ -157,7 +165,7 @@ fn on_ground(bare: vec4f, traits: ptr<function, Traits>, sight: f32) -> vec4f {
 #endif
 #ifdef DYES
     let mist = ground::mist_at(position);
-    color = vec4f(mix(color.rgb, mist.rgb * color.a, mist.a), color.a);
+    color = mix(color, select(vec4f(mist.rgb, 1.0) * color.a, vec4f(), is_shadow), mist.a);
     // It scatters light from any side.
     (*traits).receiver.normal = normalize(mix((*traits).receiver.normal, vec3f(0.0, 0.0, 1.0001), mist.a));
     (*traits).receiver.wrap += 2.0 * mist.a;
@@ -299,7 +307,7 @@ fn shade(surface: Surface, given: Traits) -> Output {
 #endif
 #ifdef ON_GROUND
     if traits.grounding != IS_ALOFT && !traits.is_additive {
-        color = on_ground(color, &traits, state.x);
+        color = on_ground(color, &traits, state.x, is_shadow);
     }
 #endif
 #ifdef STEP_REFLECTION

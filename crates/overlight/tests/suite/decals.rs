@@ -48,6 +48,19 @@ fn decals_stay_off_actors_unless_asked() {
     }
 }
 
+#[test]
+fn a_shadow_that_is_painted_into_art_darkens_the_decal_under_it() {
+    for (add, is_flat) in WAYS.into_iter().flat_map(|add| [(add, false), (add, true)]) {
+        let (mut scene, shadow) = (white_stage(), Color::BLACK.faded(0.4));
+        let (red, painted) = (plain(&mut scene, 64, 64, Color::RED), plain(&mut scene, 40, 20, shadow));
+        scene.add(
+            if is_flat { Sprite::ground(painted) } else { Sprite::upright(painted) }.anchor(0.5, 0.5).at(128.0, 128.0),
+        );
+        add(&mut scene, Decal::new(red).at(128.0, 128.0));
+        assert_pixels(&shoot(&scene), 1, |x, y| within(x, y, [108, 118, 40, 20]).then(|| over(shadow, Color::RED)));
+    }
+}
+
 /// Scene 19.
 #[test]
 fn a_decal_lands_on_a_cube_s_top_and_not_on_its_sides() {

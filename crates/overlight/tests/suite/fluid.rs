@@ -113,6 +113,23 @@ fn mist_is_there_at_once_wraps_legs_and_not_heads_and_glows_in_light() {
 }
 
 #[test]
+fn in_thick_mist_a_painted_shadow_is_faint_and_never_a_lit_patch() {
+    let mut scene = calm();
+    let (mist, painted) = (scene.add(lasting(Dye::mist(64.0))), plain(&mut scene, 80, 20, Color::BLACK.faded(0.6)));
+    scene.add(Plume::new(mist, f32::INFINITY).density(20.0));
+    // The light reaches the art's foot line, and not the ground behind that.
+    scene.add(Light::point(120.0).at(128.0, 170.0).height(6.0));
+    scene.add(Blocker::polyline([vec2(0.0, 126.0), vec2(256.0, 126.0)]));
+    let bare = shoot(&scene);
+    scene.add(Sprite::upright(painted).anchor(0.5, 0.5).at(128.0, 128.0));
+    let picture = shoot(&scene);
+    for (x, y) in (88..168).flat_map(|x| (118..138).map(move |y| (x, y))) {
+        let [found, before] = [&picture, &bare].map(|it| f32::from(it.get(x, y).r));
+        assert!((0.8 * before..=before).contains(&found), "{x}, {y}: {found} of {before}");
+    }
+}
+
+#[test]
 fn the_field_holds_still_under_a_camera_that_moves() {
     let mut studio = Studio::open();
     let mut after = |pace: Vec3| {
