@@ -36,6 +36,10 @@ impl Call {
         }
     }
 
+    pub fn instances(&self) -> std::ops::Range<u32> {
+        if let Self::Models(draw) = self { draw.instances.clone() } else { 0..1 }
+    }
+
     pub fn ended_by(&self, next: Option<&Self>) -> BatchEnd {
         let (geometry, run) = self.run();
         match next.map(Self::run) {

@@ -92,7 +92,7 @@ impl Renderer {
                 self.resources.picker = Default::default();
             }
             self.targets.retain(|(key, _)| key.0 != unseen.id);
-            self.live_images.retain(|_| !is_dry);
+            self.live_images.clear();
             compiled += self.resources.pipelines.make_wanted(&mut self.resources.context);
         }
         (self.resources.take, self.resources.context.stats.compiled_pipelines) = (Take::Real, compiled);

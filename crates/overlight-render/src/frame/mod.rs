@@ -93,6 +93,8 @@ pub struct Frame<'a> {
     pub filter: Filter,
     /// The first pass takes it.
     pub background: Option<wgpu::Color>,
+    /// Nobody sees it, so a quad of each draw is enough to make the driver finish its pipeline.
+    pub is_rehearsal: bool,
 }
 
 /// What a pass has besides the picture.
@@ -251,14 +253,14 @@ impl Frame<'_> {
                 pass.group(3, &self.attachments.marks.group(self.context, layout, last, self.size, samples));
             }
             let (name, ended_by) = (step.name(geometry), call.ended_by(calls.get(index + 1)));
+            let [indices, instances] = [(run.indices, 6), (call.instances(), 1)]
+                .map(|(all, enough)| if self.is_rehearsal { all.start..all.end.min(all.start + enough) } else { all });
             match call {
-                Call::Models(draw) => {
-                    pass.draw_indexed(name, run.indices, draw.base_vertex, draw.instances.clone(), ended_by)
-                }
+                Call::Models(draw) => pass.draw_indexed(name, indices, draw.base_vertex, instances, ended_by),
                 Call::Particles(ParticleDraw { quantity: Quantity::Counted(counts, offset), .. }, _) => {
                     pass.draw_counted(name, counts, *offset, ended_by)
                 }
-                _ => pass.draw_indexed(name, run.indices, 0, 0..1, ended_by),
+                _ => pass.draw_indexed(name, indices, 0, instances, ended_by),
             }
         }
     }

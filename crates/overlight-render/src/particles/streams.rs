@@ -6,12 +6,17 @@ use overlight_scene::{Bounds, Emitter, EmitterId, Revision, Scene, Swarm, noise,
 use rustc_hash::FxHashMap;
 use slotmap::Key;
 
-use super::{births::Births, pool::Pool, styles::Styles};
+use super::{
+    births::Births,
+    pool::{BLOCK, Pool},
+    styles::Styles,
+};
 use crate::{
     art::Encoder,
     gpu::{Context, GpuArray, word_of},
     ground,
     model::{Rows, rows_of},
+    rehearsal::Take,
     view::View,
 };
 
@@ -221,8 +226,10 @@ impl Streams {
                 if !(births.is_sound() && life > 0.0 && births.youngest_age(now).is_some_and(|age| age < afterlife)) {
                     continue;
                 }
+                // A few are enough for a warm-up, in each of whose frames they all live their whole age.
+                let capacity = births.capacity(life).min(if art.take == Take::Real { u64::MAX } else { BLOCK.into() });
                 let (plan, reach) =
-                    ((births.capacity(life), births.batch, births.period), reach_of(scene, emitter, swarm, &transform));
+                    ((capacity, births.batch, births.period), reach_of(scene, emitter, swarm, &transform));
                 let known = old.get_mut(&key).filter(|stream| stream.plan == plan);
                 let (is_known, reach) = known.map_or((false, reach), |stream| (true, stream.widen(reach, now, life)));
                 if reach.is_empty() || !emitter.is_on_screen && !frustum.meets(reach) {

@@ -21,6 +21,7 @@ use crate::{
     pipelines::{Features, Recorder},
     post::{HDR_FORMAT, Post},
     present,
+    rehearsal::Take,
     resources::Resources,
     sprites::SpriteCache,
     view::View,
@@ -175,6 +176,7 @@ impl ViewCache {
             },
             filter: scene.filter,
             background: shot.clear_color(scene, look),
+            is_rehearsal: resources.take != Take::Real,
         };
         let has_only_sprites =
             in_world.is_empty() && models.picture.is_empty() && water.is_none() && !particles.is_in_world();

@@ -11,7 +11,7 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 fn walk_into(effects: &[&str]) {
     let mut world = World::new(Vec2::ZERO, 0.0).with(all_effects().filter(|effect| effects.contains(&effect.0)));
     world.scene.add(Sprite::upright(world.solid).at(0.0, 900.0).silhouette(Silhouette::hatch(Color::RED)));
-    let effect = world.scene.add(Swarm { rate: 30.0, ..Swarm::default() });
+    let effect = world.scene.add(Swarm { rate: 3000.0, ..Swarm::default() });
     let (home, hero) = (world.scene.camera.position, world.scene[world.hero].position);
     let away = vec3(3000.0, 0.0, 0.0);
     (world.scene.camera.position, world.scene[world.hero].position) = (away, away);
@@ -24,6 +24,7 @@ fn walk_into(effects: &[&str]) {
     renderer.warm_up(&world.scene, &mut encoder, &target).unwrap();
     gpu.queue.submit([encoder.finish()]);
     assert!(renderer.stats().compiled_pipelines > 0 && renderer.picks().is_none());
+    assert!((1..=64).contains(&renderer.stats().particles));
 
     let mut draw = |world: &World, when: &str| -> Image {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
