@@ -77,26 +77,28 @@ impl Renderer {
         let [overview, all_in_use] = [&scene, &in_use].map(|scene| rehearsal::overview(scene, SIZE));
         let (calm, busy) = (Take::Calm, Take::Busy);
         let takes = [(&all_in_use, busy), (&all_in_use, calm), (&overview, busy), (&overview, calm), (&in_use, calm)];
-        let (mut outcome, mut compiled) = (Ok(()), 0);
-        // A first round only finds what to compile, on several threads. Some drivers finish that at the first draw.
-        for is_dry in [true, false].into_iter().filter(|&is_dry| !is_dry || workers::has_helpers()) {
+        let (mut problem, mut compiled) = (None, 0);
+        // What a round puts off is made on several threads. Some drivers finish that at its first draw, hence another.
+        for puts_off in [workers::has_helpers(), false] {
             self.resources.expected = Default::default();
-            self.resources.pipelines.put_off_surfaces(is_dry);
+            self.resources.pipelines.put_off_surfaces(puts_off);
             for (scene, take) in takes {
                 self.resources.take = take;
+                let error = self.draw(scene, encoder, &unseen).err();
                 // No real view holds all of it.
-                let drawn = self.draw(scene, encoder, &unseen).err();
-                outcome =
-                    outcome.and(drawn.filter(|it| !matches!(it, RenderError::TooMany { .. })).map_or(Ok(()), Err));
+                problem = problem.or(error.filter(|it| !matches!(it, RenderError::TooMany { .. })));
                 compiled += self.stats().compiled_pipelines;
                 self.resources.picker = Default::default();
             }
             self.targets.retain(|(key, _)| key.0 != unseen.id);
             self.live_images.clear();
-            compiled += self.resources.pipelines.make_wanted(&mut self.resources.context);
+            match self.resources.pipelines.make_wanted(&mut self.resources.context) {
+                0 => break,
+                made => compiled += made,
+            }
         }
         (self.resources.take, self.resources.context.stats.compiled_pipelines) = (Take::Real, compiled);
-        outcome
+        problem.map_or(Ok(()), Err)
     }
 
     /// What the last [`Self::draw`] did.

@@ -39,8 +39,11 @@ pub fn map<Job: Send, Scratch: Default, Outcome: Send>(
     let queue = Mutex::new(jobs.into_iter().zip(&mut outcomes));
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
     let run = || {
-        let mut scratch = Scratch::default();
-        std::iter::from_fn(next).for_each(|(job, outcome)| *outcome = Some(work(&mut scratch, job)));
+        // A thread that gets no job makes no scratch, which may be costly.
+        let mut scratch = None;
+        for (job, outcome) in std::iter::from_fn(next) {
+            *outcome = Some(work(scratch.get_or_insert_default(), job));
+        }
     };
     match (wanted > 0).then(helpers).flatten() {
         Some(helpers) => helpers.in_place_scope(|scope| {
