@@ -30,6 +30,8 @@ pub struct LevelCache {
     pub buffers: ArtBuffers,
     /// All of it, in the editor's order. Under a 3D camera, just the floor.
     pub paint: Vec<Run>,
+    /// The index up to which that lies on the world's texels, and the one up to which it cannot be cut away either.
+    pub on_texels: [u32; 2],
     /// The opaque texels of what stands.
     pub cover: Vec<Run>,
     /// The soft texels of what stands, in the editor's order.
@@ -58,6 +60,7 @@ impl LevelCache {
         Self {
             buffers: ArtBuffers::new(context),
             paint: Vec::new(),
+            on_texels: [0; 2],
             cover: Vec::new(),
             veil: Vec::new(),
             tallest: 0.0,
@@ -123,9 +126,15 @@ impl LevelCache {
         let mut quads = Quads::default();
         let placed = || (0..).zip(piece_of_place.iter().map(|&piece| &pieces[piece]));
         [&mut self.paint, &mut self.cover, &mut self.veil].into_iter().for_each(Vec::clear);
+        self.on_texels = [0; 2];
         for (place, piece) in placed().filter(|(_, piece)| !view.orbits() || piece.shape.zone == Zone::Floor) {
             let mix = if matches!(piece.kind, Kind::Opaque | Kind::Masked) { Mix::Over } else { piece.kind.mix() };
+            let start = quads.index_count();
             quads.push(&mut self.paint, piece.program, mix, place, piece.shape.pieces.min(Shape::WHOLE));
+            if self.on_texels[0] == start && piece.lies_on_texels(places[place as usize].position) {
+                let stays_whole = self.on_texels[1] == start && !piece.is_cuttable();
+                self.on_texels[..1 + usize::from(stays_whole)].fill(quads.index_count());
+            }
         }
         let standing = || placed().filter(|(_, piece)| piece.shape.zone != Zone::Floor);
         for (place, piece) in standing().filter(|(_, piece)| has_core(piece)) {

@@ -36,6 +36,8 @@ pub struct ViewRecord {
     pub card_lean: f32,
     pub back: Vec3,
     pub pick_corner: u32,
+    pub pixel: f32,
+    pub padding: [u32; 3],
 }
 
 /// Depth counts in steps; these are as in `view.wgsl`.
@@ -60,6 +62,8 @@ pub struct View {
     pub ground: Option<Rect>,
     /// Whether it has models or a 3D camera, so that flat art needs a true depth too.
     pub is_deep: bool,
+    /// Whether each texel of the world has one light, and takes several whole pixels.
+    pub enlarges_texels: bool,
 }
 
 impl View {
@@ -113,8 +117,12 @@ impl View {
             card_lean: viewpoint.card_lean(),
             back: viewpoint.back,
             pick_corner: 0,
+            pixel: framing.zoom.recip(),
+            padding: [0; 3],
         };
         record.clip_from_world = frustum::clip_from_world(&framing, &record);
+        let is_on_pixels =
+            [Vec2::splat(framing.zoom), record.origin_px, picture_origin].iter().all(|pair| pair.fract() == Vec2::ZERO);
         let is_deep = viewpoint.orbits || !scene.models().is_empty();
         Self {
             size,
@@ -126,6 +134,7 @@ impl View {
             heights: [0.0; 2],
             ground: None,
             is_deep,
+            enlarges_texels: scene.lighting.snaps_to_texels && framing.snaps && framing.zoom > 1.0 && is_on_pixels,
         }
     }
 
@@ -219,7 +228,22 @@ impl View {
     /// For drawing the same art into a map.
     pub fn record_for(&self, map: &GroundMap) -> ViewRecord {
         let origin_px = map.texel_at(self.record.picture_origin);
-        ViewRecord { origin_px, size_px: map.size.as_vec2(), zoom: map.texels_per_unit, snaps: 0, ..self.record }
+        let (zoom, pixel) = (map.texels_per_unit, map.texels_per_unit.recip());
+        ViewRecord { origin_px, size_px: map.size.as_vec2(), zoom, pixel, snaps: 0, ..self.record }
+    }
+
+    /// For drawing the same at one pixel a texel, if it [enlarges](Self::enlarges_texels) them.
+    pub fn record_of_texels(&self) -> ViewRecord {
+        let ViewRecord { zoom, origin_px, size_px, .. } = self.record;
+        let (origin_px, size_px) = ((origin_px / zoom).ceil(), (size_px / zoom).ceil() + 1.0);
+        let record = ViewRecord { origin_px, size_px, zoom: 1.0, ..self.record };
+        let clip_from_world = frustum::clip_from_world(&Framing { zoom: 1.0, ..self.framing }, &record);
+        ViewRecord { clip_from_world, ..record }
+    }
+
+    /// From a pixel to its place in that picture: an offset and a scale.
+    pub fn texels_from_pixels(&self) -> Vec3 {
+        (self.record_of_texels().origin_px - self.record.origin_px * self.record.pixel).extend(self.record.pixel)
     }
 
     /// The bounds in the world of the ground that shows in an area of picture space.

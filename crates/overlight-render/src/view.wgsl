@@ -30,6 +30,8 @@ struct View {
     back: vec3f,
     // The x and y of the first pixel that is picked, in 16 bits each.
     pick_corner: u32,
+    // What a pixel spans where it is shown, which may be less than where it is shaded.
+    pixel: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -124,7 +126,7 @@ fn way_to_eye(world: vec3f) -> vec3f {
 }
 
 fn units_per_pixel(world: vec3f) -> f32 {
-    return (view.clip_from_world * vec4f(world, 1.0)).w / view.zoom;
+    return (view.clip_from_world * vec4f(world, 1.0)).w * view.pixel;
 }
 
 // A fragment's position in the whole view. Picking draws just a part of that.

@@ -165,7 +165,8 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 #else ifdef BLENDED
     out.position.z = select(out.position.z, -1.0, zone >= ZONE_STANDING);
 #else
-    out.position.z = select(out.position.z, -1.0, zone == ZONE_OVERHEAD);
+    let is_dry = zone == ZONE_STANDING && footing.height >= reacting::settings.highest_water;
+    out.position.z = select(out.position.z, -1.0, zone == ZONE_OVERHEAD || is_dry);
 #endif
 #endif
     let atlas_size = pictures[picture].atlas_size;

@@ -34,6 +34,12 @@ impl Run {
         fits
     }
 
+    /// The parts of some runs that lie between two indices.
+    pub fn within(runs: &[Self], Range { start, end }: Range<u32>) -> Vec<Self> {
+        let cut = |run: &Self| Self { indices: run.indices.start.max(start)..run.indices.end.min(end), ..run.clone() };
+        runs.iter().map(cut).filter(|run| !run.indices.is_empty()).collect()
+    }
+
     #[inline]
     pub fn append_to(self, runs: &mut Vec<Self>) {
         if !self.indices.is_empty() && !runs.last_mut().is_some_and(|last| last.absorb(&self)) {

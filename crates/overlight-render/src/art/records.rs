@@ -2,9 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
-use overlight_scene::{Art, Face, Form, Rect, Role, Scene, Silhouette};
+use overlight_scene::{Art, Face, Filter, Form, Rect, Role, Scene, Silhouette};
 
-use super::{Kind, Program};
+use super::{Kind, Mix, Program};
 use crate::{
     atlas::Atlas,
     fog::Secrets,
@@ -150,6 +150,25 @@ pub struct Encoded {
     pub shape: Shape,
     pub kind: Kind,
     pub program: Program,
+}
+
+impl Encoded {
+    /// Whether each texel of the world shows just one of its own, wherever the camera is.
+    pub fn lies_on_texels(&self, anchor: Vec3) -> bool {
+        let StyleRecord { basis: [xx, xy, yx, yy], offset, picture, parallax_lag, .. } = self.record;
+        let corner = anchor.truncate() - Vec2::Y * anchor.z + offset;
+        let sways = self.shape.zone == Zone::Standing && picture >> ROLE_SHIFT != 0;
+        self.program == Program { shader: None, filter: Filter::Nearest }
+            && self.kind.mix() <= Mix::Over
+            && [xx, xy, yx, yy, corner.x, corner.y].iter().all(|number| number.fract() == 0.0)
+            && ((xy, yx) == (0.0, 0.0) || (xx, yy) == (0.0, 0.0))
+            && parallax_lag == Vec2::ZERO
+            && !sways
+    }
+
+    pub fn is_cuttable(&self) -> bool {
+        self.record.flags & flags::CUTTABLE != 0
+    }
 }
 
 pub struct Encoder<'a> {

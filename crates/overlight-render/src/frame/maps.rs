@@ -35,8 +35,12 @@ impl Frame<'_> {
     }
 
     /// The pictures of the water's bed, and of what it mirrors.
-    pub(super) fn for_water(&mut self, water: &WaterInView, Contents { level, sprites, models, .. }: Contents<'_>) {
-        let ([bed, mirrored, depth], picture) = (&water.pictures, self.picture.clone());
+    pub(super) fn for_water(&mut self, water: &WaterInView, contents: Contents<'_>) {
+        let Contents { level, on_texels, sprites, models, .. } = contents;
+        let ([bed, mirrored, depth], whole) = (&water.pictures, (self.picture.clone(), self.groups.view.clone()));
+        if let Some(on_texels) = on_texels.filter(|_| water.is_on_texels) {
+            self.groups.view = on_texels.group.clone();
+        }
         for (step, view) in
             [(Step::Bed, bed), (Step::Reflection, mirrored)].into_iter().take(1 + usize::from(water.mirrors))
         {
@@ -55,7 +59,7 @@ impl Frame<'_> {
             self.draw(&mut pass, step, Sprites, &sprites.blended);
             pass.end(&mut self.context.stats);
         }
-        self.picture = picture;
+        (self.picture, self.groups.view) = whole;
     }
 
     /// The maps that light is read from.

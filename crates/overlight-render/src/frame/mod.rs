@@ -3,11 +3,13 @@
 mod maps;
 mod names;
 mod picture;
+mod texels;
 
 use glam::UVec2;
 use overlight_scene::Filter;
 use wgpu::{LoadOp, Operations, StoreOp};
 
+pub use self::texels::OnTexels;
 use crate::{
     art::{Mix, Program, Run},
     call::Call,
@@ -34,6 +36,8 @@ pub struct Attachments {
     multisampled: Attachment,
     depth: Attachment,
     marks: Marks,
+    /// The level at one pixel a texel.
+    texels: (Attachment, Bindings),
     /// A copy of the picture, for surfaces that read it.
     behind: (Attachment, Bindings),
     pub blur: Option<Blur>,
@@ -59,6 +63,7 @@ pub struct Groups {
 #[derive(Clone, Copy)]
 pub struct Contents<'a> {
     pub level: &'a LevelCache,
+    pub on_texels: Option<&'a OnTexels>,
     pub sprites: &'a Batches,
     pub canvas: &'a CanvasRuns,
     pub models: &'a ModelDraws,

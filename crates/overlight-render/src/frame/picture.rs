@@ -22,6 +22,7 @@ impl Frame<'_> {
     pub fn world(&mut self, contents: Contents<'_>, particle_cache: Option<&mut ParticleCache>) {
         let Contents {
             level,
+            on_texels,
             sprites,
             canvas,
             models: ModelDraws { picture: models, .. },
@@ -40,6 +41,9 @@ impl Frame<'_> {
         // The level is painted in its editor's order, with no depth, so that it looks exactly as it does there.
         let has_backing = cut_pixels.is_some() && !(level.cover.is_empty() && models.backings.is_empty());
         if !level.paint.is_empty() || has_backing || pixels.is_none() {
+            let end = on_texels.map_or(0, |it| it.paint);
+            let painted =
+                on_texels.filter(|_| end > 0).map(|it| self.paint_texels(&Run::within(&level.paint, 0..end), it));
             let mut pass = self.begin(
                 "level",
                 Extras { ending: if pixels.is_none() { Ending::Last } else { Ending::Open }, ..Extras::default() },
@@ -50,7 +54,10 @@ impl Frame<'_> {
                 self.draw_models(&mut pass, Step::Backing, &models.backings);
                 pass.scissor(None);
             }
-            self.draw(&mut pass, Step::Paint, Level, &level.paint);
+            if on_texels.is_some() {
+                self.enlarge(&mut pass, painted);
+            }
+            self.draw(&mut pass, Step::Paint, Level, &Run::within(&level.paint, end..u32::MAX));
             pass.end(&mut self.context.stats);
         }
         if pixels.is_none() {

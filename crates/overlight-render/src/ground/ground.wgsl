@@ -20,6 +20,9 @@ struct Ground {
     in_water: vec4f,
     mist_tops: vec4f,
     mist_heights: vec4f,
+    // From a pixel to its place in the pictures of the water's bed and mirror image: an offset and a scale.
+    water_pictures: vec3f,
+    highest_water: f32,
     wind: vec2f,
     decal_corner: vec2f,
     decal_grid: vec2u,

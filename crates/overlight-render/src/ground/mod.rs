@@ -42,6 +42,8 @@ pub struct GroundRecord {
     pub in_water: Vec4,
     pub mist_tops: Vec4,
     pub mist_heights: Vec4,
+    pub water_pictures: Vec3,
+    pub highest_water: f32,
     pub wind: Vec2,
     pub decal_corner: Vec2,
     pub decal_grid: UVec2,

@@ -146,7 +146,7 @@ fn point_lights(receiver: Receiver) -> Sum {
 #endif
     let end = lists[list + 1u];
     let pull = receiver.facing * receiver.pull;
-    let pixel = 1.0 / view.zoom;
+    let pixel = view.pixel;
     var next = lists[list];
     if next >= end {
         return sum;

@@ -106,6 +106,8 @@ pub struct OtherBindings {
     pub behind: [Option<Binding>; 2],
     /// The water's mask needs a group of its own.
     pub water_mask: Option<GroundMap>,
+    /// So does a level that is painted at one pixel a texel.
+    pub texels: Option<ViewRecord>,
 }
 
 /// A map that art is drawn into before the frame, with the group 0 for doing so.
@@ -121,6 +123,7 @@ pub struct LightPasses {
     /// With the map of the cells.
     pub bounce_source: Option<(MapPass, GroundMap)>,
     pub water_mask: Option<wgpu::BindGroup>,
+    pub texels: Option<wgpu::BindGroup>,
     pub group: wgpu::BindGroup,
 }
 
@@ -134,8 +137,8 @@ pub struct LightCache {
     pub sun: Option<SunMap>,
     pub bounce: Option<BounceMaps>,
     pub lamps: Option<LampMaps>,
-    /// For the sun's map, the bounce's source, the frame, the lamp maps and the water's mask.
-    views: [(GpuArray<ViewRecord>, Bindings); 5],
+    /// For the sun's map, the bounce's source, the frame, the lamp maps, the water's mask and the level's texels.
+    views: [(GpuArray<ViewRecord>, Bindings); 6],
     /// One texel, in place of the depth maps that are not in use or are being drawn.
     stand_in: Attachment,
     maps: [Option<GroundMap>; 2],
@@ -151,7 +154,7 @@ impl LightCache {
             sun: None,
             bounce: None,
             lamps: None,
-            views: [(); 5].map(|()| (GpuArray::new(context, "view", wgpu::BufferUsages::UNIFORM), Bindings::default())),
+            views: [(); 6].map(|()| (GpuArray::new(context, "view", wgpu::BufferUsages::UNIFORM), Bindings::default())),
             stand_in: Default::default(),
             maps: [None; 2],
         }
@@ -261,7 +264,7 @@ impl LightCache {
         encoder: &mut wgpu::CommandEncoder,
         layout: &wgpu::BindGroupLayout,
         view: &View,
-        OtherBindings { cuts, fog, ground, behind, water_mask }: OtherBindings,
+        OtherBindings { cuts, fog, ground, behind, water_mask, texels }: OtherBindings,
     ) -> LightPasses {
         let Self { record, grid, views, .. } = self;
         record.upload(context, encoder);
@@ -309,8 +312,10 @@ impl LightCache {
         };
         let shadows = [sun.as_ref().map(|(_, texture)| texture), lamps.as_ref()].map(|map| map.unwrap_or(&no_sun));
         let (with, nothing) = (|bounce| [shadows[0], shadows[1], bounce], [&no_sun, &no_sun, &no_bounce]);
+        let all = with(bounce.as_ref().map_or(&no_bounce, |(.., cells)| cells));
         LightPasses {
-            group: group(2, view.record, with(bounce.as_ref().map_or(&no_bounce, |(.., cells)| cells))),
+            group: group(2, view.record, all),
+            texels: texels.map(|record| group(5, record, all)),
             bounce_source: bounce.clone().map(|(cells, texture, _)| {
                 let map = bounce::source_of(cells);
                 (MapPass { texture, group: group(1, view.record_for(&map), with(&no_bounce)) }, cells)

@@ -44,7 +44,7 @@ fn refine(@builtin(global_invocation_id) id: vec3u) {
     let start = 2u * lighting.grid_size.x * lighting.grid_size.y + ((first - lists[0]) << (2u * split)) + ((within.y << split) + within.x) * (last - first);
 
     let middle = lighting.grid_corner + (vec2f(id.xy) + 0.5) / lighting.cells_per_unit;
-    let pixel = 1.0 / view.zoom;
+    let pixel = view.pixel;
     // What stands looks from a pixel outside its face.
     let half = 0.5 / lighting.cells_per_unit + pixel;
     var end = start;

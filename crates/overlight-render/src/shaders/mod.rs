@@ -62,6 +62,7 @@ pub const SPARKS: Source = source!("particles/sparks.wgsl");
 pub const SORT: Source = source!("particles/sort.wgsl");
 pub const TRAIL: Source = source!("particles/trail.wgsl");
 pub const SHEET: Source = source!("particles/sheet.wgsl");
+pub const TEXELS: Source = source!("frame/texels.wgsl");
 pub const WIPE_MARKS: Source = source!("silhouette/wipe.wgsl");
 pub const OUTLINE: Source = source!("pick/outline.wgsl");
 pub const POST: Source = source!("post/post.wgsl");

@@ -172,12 +172,13 @@ impl ViewCache {
         let view = &View { record: ViewRecord { pick_corner, ..view.record }, ..*view };
         let particles =
             self.particles.as_mut().map(|cache| cache.upload(context, encoder, &layouts.particles)).unwrap_or_default();
+        let texels = (scene.lighting.snaps_to_texels && shot.shows_world).then(|| view.record_of_texels());
         let light = self.light.upload(
             context,
             encoder,
             &layouts.view,
             view,
-            OtherBindings { cuts, fog, ground, behind, water_mask },
+            OtherBindings { cuts, fog, ground, behind, water_mask, texels },
         );
         let quads = self.level.buffers.quad_count().max(self.sprites.buffers().quad_count());
         let quads = quads

@@ -10,7 +10,7 @@ use crate::{
     canvas::{CanvasCache, CanvasRuns},
     cutaway::Cuts,
     fog::{FogLook, FogMap, Secrets},
-    frame::{Attachments, Contents, Frame, Picture},
+    frame::{Attachments, Contents, Frame, OnTexels, Picture},
     gpu::{Attachment, Bindings, Context, premultiplied},
     ground::GroundCache,
     level::LevelCache,
@@ -189,8 +189,17 @@ impl ViewCache {
             false => view.pixels_of(self.sprites.marked_bounds(scene, view)).unwrap_or_default(),
         };
         let (level, cut_pixels, water) = (&self.level, self.cuts.pixels(view), water.as_ref());
+        // Fog that drifts, the edge of a cutaway and the debug views differ within a texel.
+        let is_even = view.enlarges_texels && look != Some(FogLook::Drifting) && scene.debug.is_none();
+        let paint = level.on_texels[usize::from(cut_pixels.is_some())];
+        let on_texels = light_passes.texels.clone().map(|group| OnTexels {
+            size: view.record_of_texels().size_px.as_uvec2(),
+            group,
+            paint: if is_even && light.lit && shot.samples == 1 { paint } else { 0 },
+        });
         let contents = Contents {
             level,
+            on_texels: on_texels.as_ref(),
             sprites: batches,
             canvas: in_world,
             models: &models,

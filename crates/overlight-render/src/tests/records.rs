@@ -53,7 +53,7 @@ fn records_match_their_shaders() {
     assert_layout!(module, "Material", MaterialRecord: params, images, margin);
     assert_layout!(module, "View", ViewRecord: picture_from_ground, ground_from_picture, origin, picture_origin,
         origin_px, size_px, parallax_shift, zoom, snaps, time, farthest, tile_px, steps_per_unit, scale_factor,
-        nearness, clip_from_world, eye, right, focus_height, up, card_lean, back, pick_corner);
+        nearness, clip_from_world, eye, right, focus_height, up, card_lean, back, pick_corner, pixel);
     assert_layout!(module, "PointLight", LightRecord: position, inverse_radius_squared, color, softness, aim, cone,
         cookie, map);
     assert_layout!(module, "Caster", CasterRecord: ends, heights);
@@ -77,8 +77,8 @@ fn records_match_their_shaders() {
 
     let module = &Compiler::default().compose(shaders::ART, None, &["DECALS", "ON_GROUND"]).unwrap();
     assert_layout!(module, "Ground", GroundRecord: push_placing, water_placing, fluid_placing, gusts, card_axes,
-        dye_colors, in_air, in_water, mist_tops, mist_heights, wind, decal_corner, decal_grid, decal_cells_per_unit,
-        metre, water_plane);
+        dye_colors, in_air, in_water, mist_tops, mist_heights, water_pictures, highest_water, wind, decal_corner,
+        decal_grid, decal_cells_per_unit, metre, water_plane);
     assert_layout!(module, "Decal", DecalRecord: rows, normal, texels_per_unit, picture, tint, flags);
     let module = &Compiler::default().compose(shaders::BAKE, None, &[]).unwrap();
     assert_layout!(module, "Piece", PieceRecord: area, axes, offset, corner, picture, tint, flags, plane, footprint);

@@ -55,6 +55,15 @@ fn every_pair_of_effects_runs_with_multisampling() {
 }
 
 #[test]
+fn effects_run_on_enlarged_texels() {
+    const PIXEL_ART: Effect = ("pixel art", |it| {
+        (it.scene.camera.zoom, it.scene.camera.pixel_perfect, it.scene.lighting.snaps_to_texels) = (2.0, true, true);
+    });
+    let needed = ["silhouette", "sun", "bloom", "fog", "live decal", "meshes", "water", "mist"];
+    run([all_effects().filter(|effect| needed.contains(&effect.0)).chain([&PIXEL_ART]).collect()], 1);
+}
+
+#[test]
 fn each_effect_shows_alone() {
     run(all_effects().map(|effect| vec![effect]), 1);
 }

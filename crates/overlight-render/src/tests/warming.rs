@@ -12,6 +12,7 @@ fn walk_into(effects: &[&str]) {
     let mut world = World::new(Vec2::ZERO, 0.0).with(all_effects().filter(|effect| effects.contains(&effect.0)));
     world.scene.add(Sprite::upright(world.solid).at(0.0, 900.0).silhouette(Silhouette::hatch(Color::RED)));
     let effect = world.scene.add(Swarm { rate: 3000.0, ..Swarm::default() });
+    world.scene.lighting.snaps_to_texels = true;
     let (home, hero) = (world.scene.camera.position, world.scene[world.hero].position);
     let away = vec3(3000.0, 0.0, 0.0);
     (world.scene.camera.position, world.scene[world.hero].position) = (away, away);
@@ -45,6 +46,8 @@ fn walk_into(effects: &[&str]) {
     draw(&world, "with a new emitter, and the hero fading and outlined");
     world.scene.camera.position.y = 900.0;
     draw(&world, "by the other actor");
+    (world.scene.camera.position, world.scene.camera.zoom, world.scene.camera.pixel_perfect) = (home, 2.0, true);
+    draw(&world, "on enlarged texels");
 }
 
 #[test]

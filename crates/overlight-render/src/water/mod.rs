@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec4, UVec2, Vec2, Vec3, Vec4};
-use overlight_scene::{Rect, Revision, Water, WaterId, noise};
+use overlight_scene::{Filter, Rect, Revision, Water, WaterId, noise};
 use wgpu::TextureFormat;
 
 use crate::{
@@ -79,7 +79,9 @@ pub fn layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 2] {
 /// The water that a frame shows.
 #[derive(Clone)]
 pub struct WaterInView {
-    /// The pixels that hold it.
+    /// Whether its pictures have one pixel a texel.
+    pub is_on_texels: bool,
+    /// The pixels of those that hold it.
     pub pixels: [UVec2; 2],
     pub plane: f32,
     pub highest: f32,
@@ -233,7 +235,14 @@ impl WaterCache {
             .iter()
             .fold(Rect::NOTHING, |all, (pixels, _)| all.union(*pixels))
             .grown(0.5 * metre * view.framing.zoom);
-        let pixels = view.whole_pixels(pixels).filter(|_| !shown.is_empty())?;
+        let [corner, size] = view.whole_pixels(pixels).filter(|_| !shown.is_empty())?;
+        let is_on_texels = view.enlarges_texels && scene.filter == Filter::Nearest;
+        let (placing, whole) = match is_on_texels {
+            true => (view.texels_from_pixels(), view.record_of_texels().size_px.as_uvec2()),
+            false => (Vec3::Z, view.size),
+        };
+        let [first, last] = [corner, corner + size - 1]
+            .map(|pixel| ((pixel.as_vec2() + 0.5) * placing.z + placing.truncate()).as_uvec2());
         let plane = shown.iter().max_by_key(|(pixels, _)| pixels.size().element_product() as u32)?.1.position.z;
 
         let bodies: Vec<_> = waters.iter().map(|&(id, _)| body_of(&scene[id], around, plane)).collect();
@@ -251,16 +260,19 @@ impl WaterCache {
         self.drawn = Some(inputs);
         self.rings = stamps.extend(context, rings::stamps_of(around, map, plane));
         let formats = [PICTURE_FORMAT, PICTURE_FORMAT, DEPTH_FORMAT];
+        let highest = shown.iter().map(|(_, water)| water.position.z).fold(plane, f32::max);
         self.in_view = Some(WaterInView {
-            pixels,
+            is_on_texels,
+            pixels: [first, last - first + 1],
             plane,
-            highest: shown.iter().map(|(_, water)| water.position.z).fold(plane, f32::max),
+            highest,
             mirrors: scene.quality.reflections && bodies.iter().any(|body| body.reflection > 0.0),
             quads: self.corners.len() as u32 / 4,
-            pictures: [0, 1, 2].map(|index| self.pictures[index].view(context, "water", view.size, formats[index], 1)),
+            pictures: [0, 1, 2].map(|index| self.pictures[index].view(context, "water", whole, formats[index], 1)),
             mask: (!is_current).then(|| (map, self.map_view(context, 0, map))),
         });
         (ground.water_placing, ground.water_plane) = (map.placing(view), plane);
+        (ground.water_pictures, ground.highest_water) = (placing, highest);
         Some(self.map_view(context, 2, map))
     }
 

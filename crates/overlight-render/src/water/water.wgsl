@@ -55,7 +55,8 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
 const RIPPLES_PER_METRE: vec4f = vec4f(0.8, 1.5, 1.7, 2.7);
 
 fn shown_at(picture: texture_2d<f32>, pixel: vec2f) -> vec4f {
-    return textureLoad(picture, vec2i(clamp(pixel, vec2f(), view.size_px - 1.0)), 0);
+    let placing = ground::settings.water_pictures;
+    return textureLoad(picture, vec2i(clamp(pixel, vec2f(0.5), view.size_px - 0.5) * placing.z + placing.xy), 0);
 }
 
 // From metres to pixels.

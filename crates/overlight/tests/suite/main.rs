@@ -29,6 +29,7 @@ mod orbits;
 mod order;
 mod particles;
 mod picking;
+mod pixel_art;
 mod quality;
 mod random_scenes;
 mod reloading;
