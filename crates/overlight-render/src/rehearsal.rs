@@ -9,9 +9,9 @@ use rustc_hash::FxHashSet;
 pub enum Take {
     #[default]
     Real,
-    /// No cutaway is open, and no particle is sorted.
+    /// No cutaway is open, no particle is sorted, and no silhouette is soft.
     Calm,
-    /// A cutaway may open anything, and all particles are sorted.
+    /// A cutaway may open anything, all particles are sorted, and any silhouette may be soft.
     Busy,
 }
 

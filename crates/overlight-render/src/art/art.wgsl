@@ -11,6 +11,7 @@
 #import overlight::place
 #import overlight::surface::{Fragment, Corner, materials, is_painted_shadow}
 #import overlight::name as names
+#import overlight::silhouette
 #import overlight::shade
 #import overlight::technique
 
@@ -199,7 +200,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 #else
     let own = u32(own_steps + rank);
 #endif
-    out.mark = select(vec2u(), vec2u(mark.x, mark.y | own), mark.y != 0u);
+    out.mark = silhouette::worn(mark, own);
 #endif
 #ifdef NEEDS_WORLD
     let ahead = place::styles[style].face_nearness + place::styles[style].inset;
@@ -250,6 +251,10 @@ fn fragment(in: Varyings) -> shade::Output {
 #endif
     var traits: shade::Traits;
 #ifdef NEEDS_WORLD
+#ifdef SKIPS_CLEAR
+    // A clear texel changes nothing, whatever lies or shines on it.
+    if all(fragment.color == vec4f()) { discard; }
+#endif
 #ifdef LEAVES_PICTURE
     let in_picture = in.in_picture;
 #else

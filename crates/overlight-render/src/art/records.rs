@@ -93,10 +93,6 @@ impl StyleRecord {
         self.flags |= flags::BLEACHED;
     }
 
-    pub fn set_silhouette(&mut self, silhouette: Silhouette, stature: f32) {
-        self.mark = mark_of(silhouette, stature);
-    }
-
     /// Makes it the bed of the water with this number, from 1.
     pub fn set_water(&mut self, number: u8) {
         self.picture |= u32::from(number) << ROLE_SHIFT;

@@ -25,7 +25,7 @@ use crate::{
     },
     post::Blur,
     present,
-    silhouette::{self, Marks},
+    silhouette::{self, Layer, Marks},
     sprites::Batches,
     water::WaterInView,
 };
@@ -94,6 +94,8 @@ pub struct Frame<'a> {
     pub picture: Picture,
     pub size: UVec2,
     pub features: Features,
+    /// If it has marks.
+    pub palette: Option<wgpu::Buffer>,
     /// That of particles and water, which have no material.
     pub filter: Filter,
     /// The first pass takes it.
@@ -107,7 +109,7 @@ pub struct Frame<'a> {
 struct Extras {
     depth: Option<Depth>,
     /// A layer of marks, and the pixels that may be drawn in.
-    marks: Option<(usize, [UVec2; 2])>,
+    marks: Option<(Layer, [UVec2; 2])>,
     ending: Ending,
 }
 
@@ -250,12 +252,11 @@ impl Frame<'_> {
             pass.group(0, &self.groups.view);
             pass.group(1, &self.groups.atlas);
             pass.group(2, group);
-            if key.reads_marks() {
-                let (layout, last) = (
-                    self.pipelines.layouts.marks(samples),
-                    usize::from(features.actors_cover && step != Step::NextMarks),
-                );
-                pass.group(3, &self.attachments.marks.group(self.context, layout, last, self.size, samples));
+            if let Some(palette) = self.palette.as_ref().filter(|_| key.reads_marks()) {
+                let has_next = features.actors_cover && step != Step::NextMarks;
+                let last = if has_next { Layer::Next } else { Layer::nearest(features) };
+                let shared = (self.pipelines.layouts.marks(samples), palette);
+                pass.group(3, &self.attachments.marks.group(self.context, shared, last, self.size, samples));
             }
             let (name, ended_by) = (step.name(geometry), call.ended_by(calls.get(index + 1)));
             let [indices, instances] = [(run.indices, 6), (call.instances(), 1)]

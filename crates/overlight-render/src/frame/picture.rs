@@ -16,6 +16,7 @@ use crate::{
         Recorder, Step,
     },
     present, shaders,
+    silhouette::Layer,
 };
 
 impl Frame<'_> {
@@ -72,18 +73,20 @@ impl Frame<'_> {
                 "actors",
                 Extras {
                     depth: Some(Depth { inherits: false, hands_on: true }),
-                    marks: Some((0, marked_pixels)),
+                    marks: Some((Layer::nearest(self.features), marked_pixels)),
                     ending: Ending::Open,
                 },
             );
             self.draw(&mut pass, Step::Actors, Sprites, &sprites.actors);
             self.draw_models(&mut pass, Step::Actors, &models.actors);
-            self.draw(&mut pass, Step::SoftMarks, Sprites, &sprites.soft_actors);
-            self.draw_models(&mut pass, Step::SoftMarks, &models.soft_actors);
+            if !self.features.numbered_marks {
+                self.draw(&mut pass, Step::SoftMarks, Sprites, &sprites.soft_actors);
+                self.draw_models(&mut pass, Step::SoftMarks, &models.soft_actors);
+            }
             pass.end(&mut self.context.stats);
         } else if marks {
             // Actors that cover each other must read the marks too, and not just their own.
-            for (layer, step) in [Step::NearestMarks, Step::NextMarks].into_iter().enumerate() {
+            for (layer, step) in [(Layer::Nearest, Step::NearestMarks), (Layer::Next, Step::NextMarks)] {
                 let mut pass = self.begin(
                     "marks",
                     Extras { depth: Some(Depth::default()), marks: Some((layer, marked_pixels)), ending: Ending::Open },

@@ -62,6 +62,7 @@ impl Key {
             (mix == Mix::Cutout && samples > 1, "COVERAGE"),
             (samples > 1, "MULTISAMPLED"),
             (mix != Mix::Replace, "OVERSHOOTS"),
+            (mix.is_blended() && program.shader.is_none() && features.light.debug.is_none(), "SKIPS_CLEAR"),
             (geometry == Geometry::Level, "LEVEL"),
             (geometry.is_on_screen(), "SCREEN"),
             (form.is_sorted, "SORTED"),
@@ -82,6 +83,7 @@ impl Key {
             (step == Step::NextMarks, "PEELS"),
             (step.writes_mark() || features.actors_cover, "NEEDS_OWN_MARK"),
             (features.marks, "REVEALS"),
+            (features.numbered_marks, "NUMBERED_MARK"),
             (features.patterns, "PATTERNS"),
             (features.actors_cover, "ACTORS_COVER"),
         ];

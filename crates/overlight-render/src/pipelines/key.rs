@@ -135,6 +135,8 @@ impl Step {
 pub struct Features {
     pub light: LightFeatures,
     pub marks: bool,
+    /// No mark needs its depth, so each is just a number.
+    pub numbered_marks: bool,
     pub patterns: bool,
     pub actors_cover: bool,
     /// The level has soft art that stands, so sprites must leave their stencil.
@@ -169,8 +171,9 @@ pub struct Key {
 impl Key {
     /// Without the features that make no difference to its step.
     pub(super) fn reduced(self) -> Self {
-        let Features { light, marks, patterns, actors_cover, veil, cutaway, fog, ground, orbits, is_deep, glass } =
-            self.features;
+        let Features {
+            light, marks, patterns, actors_cover, veil, cutaway, fog, ground, orbits, is_deep, glass, ..
+        } = self.features;
         let shows_world = !self.step.draws_map() && !self.geometry.is_on_screen();
         let marks = marks && self.shows_marks();
         let light = match self.step {
@@ -199,6 +202,7 @@ impl Key {
             ground: self.reduced_ground(ground),
             light,
             marks,
+            numbered_marks: self.features.numbered_marks && self.step == Step::Actors,
             patterns: patterns && marks,
             actors_cover: actors_cover && marks,
             veil: veil

@@ -45,7 +45,11 @@ impl Key {
         let picture = (!self.step.casts()).then_some(wgpu::ColorTargetState { format: self.format, blend, write_mask });
         picture
             .into_iter()
-            .chain(self.step.writes_mark().then(|| silhouette::mark_format(self.samples).into()))
+            .chain(
+                self.step
+                    .writes_mark()
+                    .then(|| silhouette::mark_format(self.features.numbered_marks, self.samples).into()),
+            )
             .map(Some)
             .collect()
     }

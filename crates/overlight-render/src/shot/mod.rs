@@ -139,6 +139,14 @@ impl ViewCache {
         });
         let (groups, light_passes, particles) = self.upload(resources, scene, encoder, (shot, view), fog);
 
+        // A warm-up must meet both kinds of mark, since any actor may turn soft.
+        let is_plain = match resources.take {
+            Take::Real => self.sprites.batches.soft_actors.is_empty() && !self.sprites.palette().has_overflowed,
+            take => take == Take::Calm,
+        };
+        let needs_depth = near.patterns || scene.actors_cover_actors || view.is_deep || shot.samples > 1;
+        let palette = near.marks.then(|| self.sprites.palette().upload(&mut resources.context, encoder));
+
         let (context, batches, nothing) = (&mut resources.context, &self.sprites.batches, CanvasRuns::default());
         let [in_world, on_screen] = [0, 1].map(|half| {
             self.canvases[half].as_ref().filter(|_| has_strokes[half]).map_or(&nothing, |cache| &cache.runs)
@@ -164,6 +172,7 @@ impl ViewCache {
             features: Features {
                 light,
                 marks: near.marks,
+                numbered_marks: is_plain && !needs_depth,
                 patterns: near.patterns,
                 actors_cover: scene.actors_cover_actors,
                 veil: near.veil && !view.orbits(),
@@ -174,6 +183,7 @@ impl ViewCache {
                 is_deep: view.is_deep,
                 glass: false,
             },
+            palette,
             filter: scene.filter,
             background: shot.clear_color(scene, look),
             is_rehearsal: resources.take != Take::Real,

@@ -4,8 +4,11 @@
 //! Scenery drawn afterwards mixes the mark under it into its own colour. Soft scenery therefore covers in proportion,
 //! and a translucent silhouette is flat however many actors overlap.
 
+mod palette;
+
 use glam::UVec2;
 
+pub use self::palette::Palette;
 use crate::{
     frame::Picture,
     gpu::{self, Attachment, Bindings, Context, Pass, Slot},
@@ -16,51 +19,73 @@ use crate::{
 /// Clearing fewer pixels than this costs less than a draw.
 const FEWEST_PIXELS_SPARED: u32 = 1 << 19;
 
-/// Two words either way. Whole words are faster, but cannot be multisampled.
-pub fn mark_format(samples: u32) -> wgpu::TextureFormat {
-    if samples > 1 { wgpu::TextureFormat::Rgba16Uint } else { wgpu::TextureFormat::Rg32Uint }
+/// A number from the [`Palette`], or two words. Whole words are faster, but cannot be multisampled.
+pub fn mark_format(is_numbered: bool, samples: u32) -> wgpu::TextureFormat {
+    match samples {
+        1 if is_numbered => wgpu::TextureFormat::R8Uint,
+        1 => wgpu::TextureFormat::Rg32Uint,
+        _ => wgpu::TextureFormat::Rgba16Uint,
+    }
 }
 
-/// The nearest actor's mark, and the next one's, which only actors that cover each other need.
+/// The nearest actor's mark, and the next one's, which only actors that cover each other need. Then the palette.
 pub fn layout(device: &wgpu::Device, samples: u32) -> wgpu::BindGroupLayout {
     let sample = wgpu::TextureSampleType::Uint;
     let slot = if samples > 1 { Slot::MultisampledTexture(sample) } else { Slot::Texture(sample) };
-    gpu::layout(device, "marks", &[(wgpu::ShaderStages::FRAGMENT, slot); 2])
+    gpu::layout(device, "marks", &[slot, slot, Slot::Uniform].map(|slot| (wgpu::ShaderStages::FRAGMENT, slot)))
+}
+
+/// Which marks an attachment holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layer {
+    Nearest,
+    /// Those under the nearest.
+    Next,
+    /// The nearest, as numbers. A game may go back and forth between the two, so each keeps its own texture.
+    Numbered,
+}
+
+impl Layer {
+    pub fn nearest(features: Features) -> Self {
+        if features.numbered_marks { Self::Numbered } else { Self::Nearest }
+    }
 }
 
 #[derive(Default)]
 pub struct Marks {
-    layers: [Attachment; 2],
-    bindings: [Bindings; 2],
+    layers: [Attachment; 3],
+    bindings: [Bindings; 3],
     /// The pixels outside which each layer is blank.
-    written: [Option<[UVec2; 2]>; 2],
+    written: [Option<[UVec2; 2]>; 3],
 }
 
 impl Marks {
-    pub fn layer(&mut self, context: &mut Context, layer: usize, size: UVec2, samples: u32) -> wgpu::TextureView {
-        self.layers[layer].view(context, "marks", size, mark_format(samples), samples)
+    pub fn layer(&mut self, context: &mut Context, layer: Layer, size: UVec2, samples: u32) -> wgpu::TextureView {
+        let format = mark_format(layer == Layer::Numbered, samples);
+        self.layers[layer as usize].view(context, "marks", size, format, samples)
     }
 
     /// Notes the pixels that a layer will be drawn in. Returns those that were, if wiping them beats a clear.
-    pub fn renew(&mut self, layer: usize, pixels: [UVec2; 2], size: UVec2, samples: u32) -> Option<[UVec2; 2]> {
+    pub fn renew(&mut self, layer: Layer, pixels: [UVec2; 2], size: UVec2, samples: u32) -> Option<[UVec2; 2]> {
         let spares = |[corner, part]: &[UVec2; 2]| {
             let (whole, written) = (size.element_product(), part.element_product());
             (corner + part).cmple(size).all() && written < whole / 8 && whole - written >= FEWEST_PIXELS_SPARED
         };
-        self.written[layer].replace(pixels).filter(spares).filter(|_| samples == 1)
+        self.written[layer as usize].replace(pixels).filter(spares).filter(|_| samples == 1)
     }
 
     /// Binds the layers up to `last` for reading.
     pub fn group(
         &mut self,
         context: &mut Context,
-        layout: &wgpu::BindGroupLayout,
-        last: usize,
+        (layout, palette): (&wgpu::BindGroupLayout, &wgpu::Buffer),
+        last: Layer,
         size: UVec2,
         samples: u32,
     ) -> wgpu::BindGroup {
-        let bound = [0, last].map(|layer| (&self.layer(context, layer, size, samples)).into());
-        self.bindings[last].group(context, "marks", layout, &bound)
+        let first = if last == Layer::Next { Layer::Nearest } else { last };
+        let [nearest, next] = [first, last].map(|layer| (&self.layer(context, layer, size, samples)).into());
+        self.bindings[last as usize].group(context, "marks", layout, &[nearest, next, palette.into()])
     }
 }
 
@@ -71,11 +96,11 @@ pub fn wipe(
     (picture, features): (&Picture, Features),
     pixels: Option<[UVec2; 2]>,
 ) {
-    // The shader ignores `STENCIL`, which is there to tell the pipelines apart.
-    let defs = &["STENCIL"][..features.veil.into()];
+    // The shader ignores these, which are there to tell the pipelines apart.
+    let defs = &["NUMBERED", "STENCIL"][usize::from(!features.numbered_marks)..1 + usize::from(features.veil)];
     let pipeline = pipelines.fixed(context, shaders::WIPE_MARKS, defs, picture.format, |module, device| {
         let untouched = wgpu::ColorTargetState { write_mask: wgpu::ColorWrites::empty(), ..picture.format.into() };
-        let targets = &[Some(untouched), Some(mark_format(1).into())];
+        let targets = &[Some(untouched), Some(mark_format(features.numbered_marks, 1).into())];
         let depth_stencil = Some(gpu::nearest_wins(features.depth_format(), false));
         Description { label: "wipe marks", module, groups: &[], targets, depth_stencil, samples: 1 }.build(device)
     });

@@ -6,6 +6,8 @@
 // apart, then half its height, its pattern, and whether the depth buffer is unaware of it.
 //
 // In a deep scene an actor has many depths. The mark holds each pixel's, and its lowest bits name the actor.
+//
+// Where nothing needs its depth, only its number in the palette is stored. A sprite's record has that in place of it.
 const DEPTH_BITS: u32 = 0x7fffffu;
 const NAME_BITS: u32 = 0x3fu;
 const STATURE_SHIFT: u32 = 23u;
@@ -24,6 +26,17 @@ const SAMPLES: i32 = 4;
 const SAMPLES: i32 = 1;
 #endif
 
+@group(3) @binding(2) var<uniform> palette: array<vec4u, 256>;
+
+// A sprite's mark, from that in its record.
+fn worn(mark: vec2u, depth: u32) -> vec2u {
+#ifdef NUMBERED_MARK
+    return vec2u(mark.y & DEPTH_BITS, 0u);
+#else
+    return select(vec2u(), vec2u(mark.x, (mark.y & ~DEPTH_BITS) | depth), mark.y != 0u);
+#endif
+}
+
 // For an actor that writes no depth, or only where it is opaque.
 fn soft_mark(mark: vec2u, alpha: f32) -> vec2u {
     let opacity = u32(f32(mark.x >> 24u) * saturate(2.0 * alpha) + 0.5);
@@ -41,8 +54,11 @@ fn stored(mark: vec2u) -> vec4u {
 fn loaded(texel: vec4u) -> vec2u {
 #ifdef MULTISAMPLED
     return texel.xy | (texel.zw << vec2u(16u));
-#else
+#else ifdef DEEP
     return texel.xy;
+#else
+    // A number has no second word.
+    return select(texel.xy, palette[texel.x & 0xffu].xy, texel.y == 0u);
 #endif
 }
 

@@ -23,6 +23,7 @@ use crate::{
     art::{ArtBuffers, Encoder, Generations},
     fog::Secrets,
     gpu::Context,
+    silhouette::Palette,
     view::View,
 };
 
@@ -134,6 +135,10 @@ impl SpriteCache {
 
     pub fn buffers(&mut self) -> &mut ArtBuffers {
         &mut self.residents.buffers
+    }
+
+    pub fn palette(&mut self) -> &mut Palette {
+        &mut self.residents.palette
     }
 
     /// `meets_strokes` says that blended strokes of the canvas must find their places among the sprites.

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     RenderError,
-    art::{ArtBuffers, Class, Encoded, Encoder, Kind, PlaceRecord, QuadIndices, Shape, StyleRecord},
+    art::{self, ArtBuffers, Class, Encoded, Encoder, Kind, PlaceRecord, QuadIndices, Shape, StyleRecord},
     gpu::{Context, GpuArray},
+    silhouette::Palette,
     view::View,
 };
 
@@ -36,6 +37,7 @@ pub struct Residents {
     pub buffers: ArtBuffers,
     pub slots: Vec<Resident>,
     pub classes: Vec<Class>,
+    pub palette: Palette,
     /// The height of the highest texel of any.
     pub tallest: f32,
     /// An area of picture space that holds each of them, from its position.
@@ -53,6 +55,7 @@ impl Residents {
             buffers: ArtBuffers::new(context),
             slots: Vec::new(),
             classes: Vec::new(),
+            palette: Palette::new(context),
             tallest: 0.0,
             extent: Rect::default(),
             has_lost_tallest: false,
@@ -64,6 +67,7 @@ impl Residents {
     pub fn clear(&mut self) {
         self.slots.clear();
         self.classes.clear();
+        self.palette.clear();
         self.free.clear();
         (self.tallest, self.extent) = (0.0, Rect::default());
         self.buffers.places.resize(0);
@@ -144,7 +148,7 @@ impl Residents {
                 record.set_has_core();
             }
             if let Some(silhouette) = sprite.silhouette {
-                record.set_silhouette(silhouette, bounds.size().y);
+                record.mark = self.palette.numbered(art::mark_of(silhouette, bounds.size().y));
             }
             let old_top = self.top_of(slot as usize);
             self.extent = self.extent.union(shape.bounds);

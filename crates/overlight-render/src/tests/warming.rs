@@ -8,9 +8,9 @@ use crate::{Headless, Renderer, Target};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-fn walk_into(effects: &[&str]) {
+fn walk_into(other: Silhouette, effects: &[&str]) {
     let mut world = World::new(Vec2::ZERO, 0.0).with(all_effects().filter(|effect| effects.contains(&effect.0)));
-    world.scene.add(Sprite::upright(world.solid).at(0.0, 900.0).silhouette(Silhouette::hatch(Color::RED)));
+    world.scene.add(Sprite::upright(world.solid).at(0.0, 900.0).silhouette(other));
     let effect = world.scene.add(Swarm { rate: 3000.0, ..Swarm::default() });
     world.scene.lighting.snaps_to_texels = true;
     let (home, hero) = (world.scene.camera.position, world.scene[world.hero].position);
@@ -52,19 +52,18 @@ fn walk_into(effects: &[&str]) {
 
 #[test]
 fn a_sprite_level_compiles_nothing_once_it_is_warm() {
-    walk_into(&[
-        "silhouette",
-        "shadowed light",
-        "surface maps",
-        "cutaway",
-        "live decal",
-        "water",
-        "material",
-        "local map",
-    ]);
+    walk_into(
+        Silhouette::hatch(Color::RED),
+        &["silhouette", "shadowed light", "surface maps", "cutaway", "live decal", "water", "material", "local map"],
+    );
+}
+
+#[test]
+fn a_plain_silhouette_that_turns_soft_compiles_nothing() {
+    walk_into(Color::RED.into(), &["silhouette"]);
 }
 
 #[test]
 fn a_3d_level_compiles_nothing_once_it_is_warm() {
-    walk_into(&["silhouette", "sun", "cutaway", "meshes", "voxels", "3D camera"]);
+    walk_into(Silhouette::hatch(Color::RED), &["silhouette", "sun", "cutaway", "meshes", "voxels", "3D camera"]);
 }

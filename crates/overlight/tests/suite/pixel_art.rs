@@ -29,24 +29,31 @@ fn yard() -> (Scene, SpriteId) {
     (scene, hero)
 }
 
-/// Returns how many more passes a pixel-perfect camera takes than a plain one, which shades every pixel.
+/// Returns how many more passes it takes than when all its level is shaded for each pixel.
 #[track_caller]
 fn extra_passes(scene: &mut Scene, zoom: f32) -> u32 {
-    let [(plain, fewer), (perfect, more)] = [false, true].map(|pixel_perfect| {
-        (scene.camera.zoom, scene.camera.pixel_perfect) = (zoom, pixel_perfect);
+    (scene.camera.zoom, scene.camera.pixel_perfect) = (zoom, true);
+    // Nothing lies on the texels after a layer with parallax, though this one changes no colour.
+    let (mut reference, mut tiles) = (scene.clone(), TileMap::default());
+    let black = plain(&mut reference, 16, 16, Color::BLACK);
+    tiles.fill((-8, -8), (24, 24), reference.level_mut().add_tile(black));
+    let mut backdrop = Layer::of_tiles("backdrop", tiles).stance(StanceKind::Ground);
+    (backdrop.parallax, backdrop.blend) = (Vec2::splat(0.5), Blend::Additive);
+    reference.level_mut().layers.insert(0, backdrop);
+    let [(expected, fewer), (found, more)] = [&reference, scene].map(|scene| {
         with_shared(|shared| {
-            let picture = [(); 2].map(|()| shared.picture(scene, 250, 200).unwrap());
-            (picture[1].clone(), shared.stats().passes)
+            let [_, picture] = [(); 2].map(|()| shared.picture(scene, 250, 200).unwrap());
+            (picture, shared.stats().passes)
         })
     });
-    assert_same(&perfect, &plain, 2);
+    assert_same(&found, &expected, 2);
     more - fewer
 }
 
 #[test]
 fn a_level_looks_the_same_when_each_texel_is_shaded_once() {
     let (mut scene, hero) = yard();
-    for (zoom, shift) in [(2.0, 0.5), (4.0, 0.0), (4.0, 0.25), (4.0, -40.75), (8.0, 0.625)] {
+    for (zoom, shift) in [(2.0, 0.5), (3.0, 0.0), (3.0, 0.34), (3.0, -40.67), (7.0, 0.6)] {
         scene.camera.position = vec3(50.0 + shift, 56.0 - shift, 0.0);
         assert_eq!(extra_passes(&mut scene, zoom), 1, "{zoom} and {shift}");
     }
@@ -63,7 +70,7 @@ fn a_level_looks_the_same_when_each_texel_is_shaded_once() {
 #[test]
 fn art_that_lies_between_texels_keeps_its_pixels() {
     let edits: [fn(&mut Layer, &mut Object); 5] = [
-        |_, object| object.position += vec2(0.25, 0.5),
+        |_, object| (object.position, object.size) = (object.position + 0.25, object.size * 2.0),
         |_, object| object.size *= 1.5,
         |_, object| object.rotation = 0.3,
         |layer, _| layer.parallax = Vec2::splat(0.5),

@@ -61,11 +61,30 @@ fn in_a_large_picture_a_hero_leaves_no_silhouette_where_he_was() {
     let (wall, mut renderer) = (plain(&mut scene, 1024, 1024, Color::BLUE), fresh());
     scene.add(Sprite::upright(wall).at(128.0, 600.0));
     scene.camera.show_from(Vec2::ZERO, uvec2(1024, 576));
-    for (frame, x) in [128, 140, 500, 128].into_iter().enumerate() {
-        (scene[hero].position.x, scene.actors_cover_actors) = (x as f32, frame >= 2);
+    // Actors that cover each other leave their marks in another texture, which starts with a clear too.
+    for (frame, x) in [128, 140, 500, 128, 300].into_iter().enumerate() {
+        (scene[hero].position.x, scene.actors_cover_actors) = (x as f32, matches!(frame, 2 | 3));
         let picture = renderer.picture(&scene, 1024, 576).unwrap();
         assert_eq!(bounds_of(&picture, |color| color == MARK), Rect::new(x as f32 - 16.0, 80.0, 32.0, 48.0));
-        assert_eq!(renderer.stats().batches.iter().any(|batch| batch.step == "wipe marks"), frame > 0);
+        assert_eq!(renderer.stats().batches.iter().any(|batch| batch.step == "wipe marks"), !matches!(frame, 0 | 2));
+    }
+}
+
+#[test]
+fn any_number_of_actors_keep_their_own_colours() {
+    let color = |i: u32| Color::rgb(i as u8, 255, (i / 256) as u8);
+    let mut scene = stage();
+    let (body, wall) = (plain(&mut scene, 8, 8, Color::RED), plain(&mut scene, SIZE, 2 * SIZE, Color::BLUE));
+    scene.add(Sprite::upright(wall).at(128.0, 300.0));
+    let mut renderer = fresh();
+    // 255 is the most that a byte can number.
+    for actors in [0..255, 255..256, 256..1024] {
+        for (i, x, y) in actors.clone().map(|i| (i, i % 32, i / 32)) {
+            scene.add(Sprite::upright(body).at(8.0 * x as f32 + 4.0, 8.0 * y as f32 + 8.0).silhouette(color(i)));
+        }
+        assert_pixels(&renderer.picture(&scene, SIZE, SIZE).unwrap(), 0, |x, y| {
+            Some(y / 8 * 32 + x / 8).filter(|&i| i < actors.end).map_or(Color::BLUE, color)
+        });
     }
 }
 
