@@ -95,7 +95,7 @@ pub struct Frame<'a> {
     pub size: UVec2,
     pub features: Features,
     /// If it has marks.
-    pub palette: Option<wgpu::Buffer>,
+    pub palette: Option<wgpu::TextureView>,
     /// That of particles and water, which have no material.
     pub filter: Filter,
     /// The first pass takes it.

@@ -57,7 +57,7 @@ impl Attachment {
         Some(view.clone())
     }
 
-    fn view_for(
+    pub fn view_for(
         &mut self,
         context: &mut Context,
         label: &str,

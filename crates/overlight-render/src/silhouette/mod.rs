@@ -28,11 +28,11 @@ pub fn mark_format(is_numbered: bool, samples: u32) -> wgpu::TextureFormat {
     }
 }
 
-/// The nearest actor's mark, and the next one's, which only actors that cover each other need. Then the palette.
+/// The nearest actor's mark. Then the next one's if actors cover each other, or else the palette.
 pub fn layout(device: &wgpu::Device, samples: u32) -> wgpu::BindGroupLayout {
     let sample = wgpu::TextureSampleType::Uint;
     let slot = if samples > 1 { Slot::MultisampledTexture(sample) } else { Slot::Texture(sample) };
-    gpu::layout(device, "marks", &[slot, slot, Slot::Uniform].map(|slot| (wgpu::ShaderStages::FRAGMENT, slot)))
+    gpu::layout(device, "marks", &[(wgpu::ShaderStages::FRAGMENT, slot); 2])
 }
 
 /// Which marks an attachment holds.
@@ -78,14 +78,15 @@ impl Marks {
     pub fn group(
         &mut self,
         context: &mut Context,
-        (layout, palette): (&wgpu::BindGroupLayout, &wgpu::Buffer),
+        (layout, palette): (&wgpu::BindGroupLayout, &wgpu::TextureView),
         last: Layer,
         size: UVec2,
         samples: u32,
     ) -> wgpu::BindGroup {
         let first = if last == Layer::Next { Layer::Nearest } else { last };
-        let [nearest, next] = [first, last].map(|layer| (&self.layer(context, layer, size, samples)).into());
-        self.bindings[last as usize].group(context, "marks", layout, &[nearest, next, palette.into()])
+        let [nearest, next] = [first, last].map(|layer| self.layer(context, layer, size, samples));
+        let other = if last == Layer::Next || samples > 1 { &next } else { palette };
+        self.bindings[last as usize].group(context, "marks", layout, &[(&nearest).into(), other.into()])
     }
 }
 

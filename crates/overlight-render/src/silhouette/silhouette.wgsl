@@ -22,11 +22,10 @@ const PATTERN_HATCH: u32 = 2u;
 const SAMPLES: i32 = 4;
 #else
 @group(3) @binding(0) var nearest_marks: texture_2d<u32>;
+// The palette, unless actors cover each other.
 @group(3) @binding(1) var next_marks: texture_2d<u32>;
 const SAMPLES: i32 = 1;
 #endif
-
-@group(3) @binding(2) var<uniform> palette: array<vec4u, 256>;
 
 // A sprite's mark, from that in its record.
 fn worn(mark: vec2u, depth: u32) -> vec2u {
@@ -56,9 +55,11 @@ fn loaded(texel: vec4u) -> vec2u {
     return texel.xy | (texel.zw << vec2u(16u));
 #else ifdef DEEP
     return texel.xy;
+#else ifdef ACTORS_COVER
+    return texel.xy;
 #else
     // A number has no second word.
-    return select(texel.xy, palette[texel.x & 0xffu].xy, texel.y == 0u);
+    return select(texel.xy, textureLoad(next_marks, vec2u(texel.x & 0xffu, 0u), 0).xy, texel.y == 0u);
 #endif
 }
 

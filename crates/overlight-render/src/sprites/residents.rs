@@ -55,7 +55,7 @@ impl Residents {
             buffers: ArtBuffers::new(context),
             slots: Vec::new(),
             classes: Vec::new(),
-            palette: Palette::new(context),
+            palette: Palette::default(),
             tallest: 0.0,
             extent: Rect::default(),
             has_lost_tallest: false,

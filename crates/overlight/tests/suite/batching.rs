@@ -153,6 +153,6 @@ fn what_is_not_used_costs_nothing() {
     let plain = stats(&mut renderer, &scene);
     assert_eq!((plain.passes, plain.compiled_pipelines), (1, 1));
     scene[hero].silhouette = Some(Color::SKY.into());
-    let marks = stats(&mut renderer, &scene).gpu_bytes - plain.gpu_bytes;
-    assert!((0..8192).contains(&(marks - u64::from(SIZE * SIZE))), "a byte for each pixel and a palette, not {marks}");
+    // A byte for each pixel, and the palette.
+    assert_eq!(stats(&mut renderer, &scene).gpu_bytes - plain.gpu_bytes, u64::from(SIZE * SIZE + 256 * 8));
 }
