@@ -37,7 +37,8 @@ pub struct ViewRecord {
     pub back: Vec3,
     pub pick_corner: u32,
     pub pixel: f32,
-    pub padding: [u32; 3],
+    pub paling: f32,
+    pub padding: [u32; 2],
 }
 
 /// Depth counts in steps; these are as in `view.wgsl`.
@@ -118,7 +119,8 @@ impl View {
             back: viewpoint.back,
             pick_corner: 0,
             pixel: framing.zoom.recip(),
-            padding: [0; 3],
+            paling: 0.0,
+            padding: [0; 2],
         };
         record.clip_from_world = frustum::clip_from_world(&framing, &record);
         let is_on_pixels =

@@ -32,6 +32,8 @@ struct View {
     pick_corner: u32,
     // What a pixel spans where it is shown, which may be less than where it is shaded.
     pixel: f32,
+    // On a local map, one over the height of its highest point above the focus. Else 0.
+    paling: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

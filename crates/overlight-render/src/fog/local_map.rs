@@ -81,12 +81,14 @@ impl LocalMapCache {
                 .replace((camera.clone(), state, scene.time()))
                 .is_none_or(|old| (&old.0, old.1) != (camera, state))
             {
-                let view = View::new(
+                let mut view = View::new(
                     scene,
                     camera.framing(scene, size * factor, factor as f32),
                     (glam::IVec2::ZERO, size * factor),
                     factor as f32,
                 );
+                let rise = scene.bounds_of_scenery().size().z / 2.0;
+                view.record.paling = if view.orbits() && rise > 1e-6 { rise.recip() } else { 0.0 };
                 let secrets = Secrets::AllThatMoves;
                 let own = Shot {
                     view,

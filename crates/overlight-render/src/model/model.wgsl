@@ -260,6 +260,11 @@ fn fragment(in: Varyings) -> shade::Output {
     fragment.color = relief.color;
     traits.edge = relief.outline;
 #endif
+#ifndef LIT
+    // From straight above, a wall would look like the floor that it is made of.
+    let rise = (in.world.z - view.focus_height) * view.paling;
+    fragment.color = vec4f(mix(fragment.color.rgb, vec3f(step(0.0, rise) * fragment.color.a), 0.4 * abs(rise)), fragment.color.a);
+#endif
 #ifdef CUSTOM
     fragment.world = in.world + vec3f(view.origin, 0.0);
     fragment.params = in.params;

@@ -53,7 +53,7 @@ fn records_match_their_shaders() {
     assert_layout!(module, "Material", MaterialRecord: params, images, margin);
     assert_layout!(module, "View", ViewRecord: picture_from_ground, ground_from_picture, origin, picture_origin,
         origin_px, size_px, parallax_shift, zoom, snaps, time, farthest, tile_px, steps_per_unit, scale_factor,
-        nearness, clip_from_world, eye, right, focus_height, up, card_lean, back, pick_corner, pixel);
+        nearness, clip_from_world, eye, right, focus_height, up, card_lean, back, pick_corner, pixel, paling);
     assert_layout!(module, "PointLight", LightRecord: position, inverse_radius_squared, color, softness, aim, cone,
         cookie, map);
     assert_layout!(module, "Caster", CasterRecord: ends, heights);

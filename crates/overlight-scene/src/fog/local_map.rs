@@ -49,24 +49,30 @@ impl Scene {
         Ok(MapPen { scene: self, image, framing })
     }
 
+    /// Actors are left out, or the map's scale would give them away.
+    fn is_mapped(&self, thing: Carrier) -> bool {
+        self.root_of(thing).is_some_and(|root| self.in_fog_of(root) == InFog::Auto)
+    }
+
+    /// The box around the models that a local map shows.
+    pub fn bounds_of_scenery(&self) -> Bounds {
+        let models = self.models.iter().filter(|&(id, _)| self.is_mapped(id.into()));
+        models.filter_map(|(id, _)| Some(self.placing_of(id)?.bounds)).fold(Bounds::NOTHING, Bounds::union)
+    }
+
     /// The camera that a local map is seen through.
     pub fn camera_of_map(&self, image: ImageId) -> Result<Camera, SceneError> {
         let map = self.images.live.get(image).and_then(|image| image.map).ok_or(SceneError::NotAMap)?;
         let Camera { projection, orbit, team, .. } = self.camera;
         let flatten = |point: Vec3| if orbit.is_some() { point.truncate() } else { projection.project(point) };
-        // Actors are left out, or the map's scale would give them away.
-        let is_scenery = |thing: Carrier| self.root_of(thing).is_some_and(|root| self.in_fog_of(root) == InFog::Auto);
-        let models =
-            self.models.iter().filter(|&(id, _)| is_scenery(id.into())).filter_map(|(id, _)| self.placing_of(id));
-        let models =
-            Some(models.map(|placing| placing.bounds).fold(Bounds::NOTHING, Bounds::union)).filter(|it| !it.is_empty());
+        let models = Some(self.bounds_of_scenery()).filter(|it| !it.is_empty());
         let area = map.area.unwrap_or_else(|| {
             let level =
                 Some(self.level().frame()).filter(|frame| !frame.is_empty()).into_iter().flat_map(Rect::corners);
             let points =
                 level.map(|corner| projection.unproject(corner)).chain(models.into_iter().flat_map(Bounds::corners));
             Some(Rect::around(points.map(flatten))).filter(|area| !area.is_empty()).unwrap_or_else(|| {
-                let sprites = self.sprites.iter().filter(|&(id, _)| is_scenery(id.into()));
+                let sprites = self.sprites.iter().filter(|&(id, _)| self.is_mapped(id.into()));
                 let each = sprites.flat_map(|(_, sprite)| {
                     let bounds = |art: crate::Art| {
                         Rect::at(Vec2::ZERO, self.size_of(art.look)).transformed(art.picture_from_texel)

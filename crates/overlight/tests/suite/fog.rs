@@ -418,6 +418,23 @@ fn the_local_map_shows_live_fog_and_markers_without_drawing_the_level_again() {
 }
 
 #[test]
+fn a_3d_local_map_tells_a_wall_from_a_floor_of_the_same_stone() {
+    let mut scene = stage();
+    let [floor, wall] =
+        [Mesh::plane(Vec2::splat(64.0)), Mesh::cuboid(vec3(16.0, 16.0, 20.0))].map(|mesh| scene.add(mesh.coat(GREY)));
+    scene.add(Model::new(floor));
+    scene.add(Model::new(wall));
+    scene.add(Model::new(wall).at(20.0, 20.0).raised(500.0).actor());
+    scene.camera.orbit = Some(Orbit::perspective(0.3, 0.7, 150.0));
+    let map = scene.add(LiveImage::local_map(128, 128));
+    scene.on_screen().rect(Rect::new(0.0, 0.0, 128.0, 128.0), map);
+    assert_pixels(&shoot(&scene), 1, |x, y| {
+        let end = if within(x, y, [48, 48, 32, 32]) { Color::WHITE } else { Color::BLACK };
+        within(x, y, [0, 0, 128, 128]).then(|| GREY.mix(end, 0.4))
+    });
+}
+
+#[test]
 fn the_debug_view_shows_the_three_states_and_the_blockers() {
     let mut scene = floored();
     scene.add(Eye::new(900.0));
