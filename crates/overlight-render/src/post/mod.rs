@@ -86,7 +86,8 @@ fn filter(
     (to, format): (&wgpu::TextureView, TextureFormat),
 ) {
     let (layout, blends) = (pipelines.layouts.post.clone(), defs == ["UP"]);
-    let mut pass = Pass::onto(context, encoder, "post", to, blends);
+    // Every pixel is written, so a clear would be wasted.
+    let mut pass = Pass::onto(context, encoder, "post", to, true);
     let blend = blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     pass.pipeline(pipelines.flat(context, (shaders::POST, defs), &[&layout], (format, blend)));
     let bound = [picture.into(), source.into(), Binding::Sampler(context.smooth_sampler.clone()), settings.into()];

@@ -55,7 +55,7 @@ fn fragment(in: full_screen::Varyings) -> @location(0) vec4f {
     let stored = textureLoad(picture, vec2i(in.position.xy), 0);
     var light = straight_light(stored);
 #ifdef BLOOM
-    let bloom = blurred(in.uv, 0.5) * settings.strength;
+    let bloom = glow_at(in.uv) * settings.strength;
     let weight = max(light.a, saturate(srgb_from_linear(vec3f(peak(bloom))).x));
     light = vec4f((light.rgb * light.a + bloom) / max(weight, 1e-6), weight);
 #endif
