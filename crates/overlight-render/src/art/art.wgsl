@@ -263,7 +263,7 @@ fn fragment(in: Varyings) -> shade::Output {
     let stand = receive::Stand(in.face, in.extent);
     let frame = receive::frame_at(lit_at(in_picture), stand, flags);
 #ifdef CUT
-    if (flags & place::CUTTABLE) != 0u && cutaway::cuts.count > 0u {
+    if ((flags & place::CUTTABLE) != 0u) & (cutaway::cuts.count > 0u) {
         let outward = frame.receiver.outward;
         let plane = select(vec3f(outward, 0.0), vec3f(0.0, 0.0, 1.0), all(outward == vec2f()));
         let position = frame.receiver.position;

@@ -48,7 +48,8 @@ fn cut_at(pixel: vec2f, position: vec3f, normal: vec3f, is_overhead: bool) -> Cu
     let whole = vec2u(pixel + view.tile_px);
     let bayer = ((whole.x ^ whole.y) & 1u) * 8u + (whole.y & 1u) * 4u + ((whole.x ^ whole.y) & 2u) + ((whole.y >> 1u) & 1u);
     let dissolved = cuts.dither * (f32(bayer) + 0.5) / 16.0;
-    for (var index = 0u; index < cuts.count; index++) {
+    // The count is made to depend on the pixel: Mesa's software adapter would compile a uniform one in, on every frame.
+    for (var index = 0u; index < select(0u, cuts.count, pixel.x >= 0.0); index++) {
         let radius = cuts.openings[index].radius_px;
         let depth = radius * (1.0 - dissolved) - distance(pixel, cuts.openings[index].center_px);
         if depth > 0.0 {

@@ -35,7 +35,7 @@ impl Frame<'_> {
                 self.draw(&mut pass, surfaces, Sprites, &near.sprites);
                 self.draw_models(&mut pass, surfaces, &near.models.bodies());
                 self.draw_models(&mut pass, Step::Names(Naming::Caps), &near.models.caps);
-                let sheets = contents.particles.in_world.iter().filter(|(_, draw)| draw.form.is_sheet);
+                let sheets = contents.particles.in_world.iter().filter(|(_, draw)| draw.form.is_mirror_image);
                 let sheets: Vec<_> = sheets.map(|(_, draw)| Call::Particles(draw.clone(), self.filter)).collect();
                 self.call(&mut pass, surfaces, &sheets);
             } else {

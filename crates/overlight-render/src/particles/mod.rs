@@ -65,8 +65,8 @@ struct BlockList {
     bindings: [Bindings; 2],
 }
 
-/// A sheet's key among the blended things, whether it is on the screen, its record and its picture.
-type Sheet = (u32, bool, sheets::SheetRecord, wgpu::TextureView);
+/// A sheet's key among the blended things, its form, its record and its picture.
+type Sheet = (u32, Form, sheets::SheetRecord, wgpu::TextureView);
 
 pub struct ParticleCache {
     streams: Streams,
@@ -154,7 +154,8 @@ impl ParticleCache {
         });
 
         self.list_sheets(art, view, &running, portraits);
-        let sheet_keys: Vec<_> = self.sheets.iter().filter(|sheet| !sheet.1).map(|sheet| (sheet.0, None)).collect();
+        let sheet_keys: Vec<_> =
+            self.sheets.iter().filter(|sheet| !sheet.1.is_on_screen).map(|sheet| (sheet.0, None)).collect();
         settings.keying = self.list_routes(art, view, &running, others.chain(sheet_keys));
         self.settings.assign(&[settings]);
     }
@@ -176,7 +177,7 @@ impl ParticleCache {
                     scene.time(),
                 );
                 let ((key, record), [latest, _]) = (sheets::of_trail(view, stream), picture.pictures(art.context));
-                self.sheets.push((key, is_on_screen, record, latest));
+                self.sheets.push((key, Form { is_on_screen, is_sheet: true, ..Form::default() }, record, latest));
                 picture
             });
         }
@@ -185,7 +186,8 @@ impl ParticleCache {
                 continue;
             };
             let sheet = sheets::of_mirror_image(scene, view, image, portrait, seed);
-            self.sheets.extend(sheet.map(|(key, record)| (key, false, record, portrait.picture.clone())));
+            let form = Form { is_sheet: true, is_mirror_image: true, ..Form::default() };
+            self.sheets.extend(sheet.map(|(key, record)| (key, form, record, portrait.picture.clone())));
         }
     }
 
@@ -238,7 +240,8 @@ impl ParticleCache {
         for (route, members) in by_route {
             let (is_on_screen, is_sorted) = (matches!(route, Route::Quads(true, _)), is_sorted && route == BLENDED);
             let list = list_of(context, old.remove(&route).map(|old| old.0), &self.streams, &members);
-            self.routes.insert(route, (list, Form { is_on_screen, is_sorted, is_sheet: false, has_puffs, has_images }));
+            self.routes
+                .insert(route, (list, Form { is_on_screen, is_sorted, has_puffs, has_images, ..Form::default() }));
         }
         keying
     }

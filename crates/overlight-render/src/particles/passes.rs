@@ -186,8 +186,7 @@ impl ParticleCache {
         self.sheet_bindings.resize_with(self.sheets.len(), || {
             (GpuArray::new(context, "sheet", wgpu::BufferUsages::UNIFORM), Bindings::default())
         });
-        for (&(key, is_on_screen, record, ref picture), (buffer, bindings)) in
-            self.sheets.iter().zip(&mut self.sheet_bindings)
+        for (&(key, form, record, ref picture), (buffer, bindings)) in self.sheets.iter().zip(&mut self.sheet_bindings)
         {
             buffer.assign(&[record]);
             buffer.upload(context, encoder);
@@ -195,7 +194,6 @@ impl ParticleCache {
                 bindings.group(context, "sheet", &layouts.sheet, &[buffer.buffer().into(), picture.into()]),
                 record.grid.element_product(),
             );
-            let form = Form { is_on_screen, is_sheet: true, ..Form::default() };
             draws.add(
                 key,
                 quads,

@@ -17,6 +17,8 @@ pub struct Form {
     pub is_on_screen: bool,
     pub is_sorted: bool,
     pub is_sheet: bool,
+    /// A sheet that is no trail.
+    pub is_mirror_image: bool,
     pub has_puffs: bool,
     pub has_images: bool,
 }

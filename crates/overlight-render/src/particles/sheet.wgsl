@@ -11,7 +11,7 @@
 struct Sheet {
     // A trail's middle, or where a mirror image stands, relative to the view's origin.
     anchor: vec3f,
-    kind: u32,
+    is_flat: u32,
     // In world units for a trail. For a mirror image they are pixels, and its foot shows in the row `foot_px`.
     corner: vec2f,
     size: vec2f,
@@ -23,10 +23,6 @@ struct Sheet {
     seed: u32,
     in_fog: u32,
 }
-
-const UPRIGHT_TRAIL: u32 = 0u;
-const FLAT_TRAIL: u32 = 1u;
-const MIRROR_IMAGE: u32 = 2u;
 
 @group(2) @binding(0) var<uniform> sheet: Sheet;
 @group(2) @binding(1) var picture: texture_2d<f32>;
@@ -60,44 +56,48 @@ fn of_mirror_image(cell: vec2u, corner: vec2f) -> Varyings {
     return Varyings(clip_of(pixel, steps), (vec2f(cell) + corner) / grid, sheet.anchor.xy, vec2f(opacity, glint));
 }
 
-@vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-    let corner = vec2f(vec2u(index, index >> 1u) & vec2u(1u));
-    if sheet.kind == MIRROR_IMAGE {
-        return of_mirror_image(vec2u((index >> 2u) % sheet.grid.x, (index >> 2u) / sheet.grid.x), corner);
-    }
+fn of_trail(corner: vec2f) -> Varyings {
+    let is_flat = sheet.is_flat != 0u;
     let offset = sheet.corner + corner * sheet.size;
-    let world = sheet.anchor + select(vec3f(), vec3f(offset, 0.0), sheet.kind == FLAT_TRAIL);
+    let world = sheet.anchor + select(vec3f(), vec3f(offset, 0.0), is_flat);
 #ifdef SCREEN
     let position = clip_of((sheet.anchor.xy + offset - vec2f(0.0, sheet.anchor.z)) * view.scale_factor - view.tile_px, 0.0);
 #else ifdef ORBITS
-    let position = select(clip_on_card(world, offset * vec2f(1.0, -1.0), 0.0), clip_at(world, 3.0 * LYING_STEPS), sheet.kind == FLAT_TRAIL);
+    let position = select(clip_on_card(world, offset * vec2f(1.0, -1.0), 0.0), clip_at(world, 3.0 * LYING_STEPS), is_flat);
 #else
     let ground = transform(view.picture_from_ground, world.xy);
-    let at = ground - vec2f(0.0, world.z) + select(offset, vec2f(), sheet.kind == FLAT_TRAIL);
-    let position = clip_of(pixel_of(at), standing_steps(ground.y) - 0.4 * SHEET_SINK_STEPS * f32(sheet.kind == FLAT_TRAIL));
+    let at = ground - vec2f(0.0, world.z) + select(offset, vec2f(), is_flat);
+    let position = clip_of(pixel_of(at), standing_steps(ground.y) - 0.4 * SHEET_SINK_STEPS * f32(is_flat));
 #endif
     return Varyings(position, corner, world.xy, vec2f(1.0, 0.0));
 }
 
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
+    let corner = vec2f(vec2u(index, index >> 1u) & vec2u(1u));
+#ifdef MIRROR_IMAGE
+    return of_mirror_image(vec2u((index >> 2u) % sheet.grid.x, (index >> 2u) / sheet.grid.x), corner);
+#else
+    return of_trail(corner);
+#endif
+}
+
 @fragment
 fn fragment(in: Varyings) -> shade::Output {
-    var color: vec4f;
-    if sheet.kind == MIRROR_IMAGE {
-        color = textureLoad(picture, vec2i(in.uv * vec2f(textureDimensions(picture))), 0);
-        color = vec4f(mix(color.rgb, vec3f(0.7, 0.9, 1.0) * color.a, in.gleam.y), color.a) * in.gleam.x;
-    } else {
-        // It fades towards its rim, where its particles leave it.
-        let inside = saturate(min(in.uv, 1.0 - in.uv) * sheet.size / (0.12 * min(sheet.size.x, sheet.size.y)));
-        color = vec4f(textureSampleLevel(picture, smooth_sampler, in.uv, 0.0).rgb * inside.x * inside.y, 0.0);
-    }
+#ifdef MIRROR_IMAGE
+    let shown = textureLoad(picture, vec2i(in.uv * vec2f(textureDimensions(picture))), 0);
+    let color = vec4f(mix(shown.rgb, vec3f(0.7, 0.9, 1.0) * shown.a, in.gleam.y), shown.a) * in.gleam.x;
+#else
+    // It fades towards its rim, where its particles leave it.
+    let inside = saturate(min(in.uv, 1.0 - in.uv) * sheet.size / (0.12 * min(sheet.size.x, sheet.size.y)));
+    let color = vec4f(textureSampleLevel(picture, smooth_sampler, in.uv, 0.0).rgb * inside.x * inside.y, 0.0);
+#endif
     var traits: shade::Traits;
     traits.position = in.position;
     traits.tint = unpack4x8unorm(sheet.tint);
     traits.fog_ground = in.ground;
     traits.in_fog = sheet.in_fog;
 #ifdef NAMES
-    traits.is_additive = sheet.kind != MIRROR_IMAGE;
     traits.receiver.position = sheet.anchor;
     traits.name = names::name_of(names::MIRROR, sheet.seed, 0u, vec2u());
 #endif

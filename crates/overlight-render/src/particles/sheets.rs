@@ -18,7 +18,7 @@ use crate::{
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct SheetRecord {
     pub anchor: Vec3,
-    pub kind: u32,
+    pub is_flat: u32,
     pub corner: Vec2,
     pub size: Vec2,
     pub grid: UVec2,
@@ -92,7 +92,7 @@ pub fn of_mirror_image(
     let ahead = framing.viewpoint.front * toes.map_or(0.0, |bounds| bounds.footprint().size().min_element() / 2.0);
     let record = SheetRecord {
         anchor: foot + (ahead - view.record.origin).extend(0.0),
-        kind: 2,
+        is_flat: 0,
         corner: from + (to - from).round() + (portrait.corner.as_vec2() - from) * scale - view.record.tile_px,
         size: size.as_vec2() * scale,
         grid: size / (size.max_element() / 48).next_power_of_two().clamp(2, 32),
@@ -113,7 +113,7 @@ pub fn of_trail(view: &View, Running { emitter, swarm, transform, .. }: &Running
     let is_flat = swarm.plane != Plane::Upright;
     let record = SheetRecord {
         anchor: middle - if emitter.is_on_screen { Vec3::ZERO } else { view.record.origin.extend(0.0) },
-        kind: is_flat.into(),
+        is_flat: is_flat.into(),
         corner: -size / 2.0,
         size,
         grid: UVec2::ONE,

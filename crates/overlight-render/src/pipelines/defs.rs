@@ -66,6 +66,7 @@ impl Key {
             (geometry == Geometry::Level, "LEVEL"),
             (geometry.is_on_screen(), "SCREEN"),
             (form.is_sorted, "SORTED"),
+            (form.is_mirror_image, "MIRROR_IMAGE"),
             (form.has_puffs, "PUFFS"),
             (form.has_images, "IMAGES"),
             (features.is_deep || features.ground.water, "HAS_DEEP_FLOOR"),

@@ -97,7 +97,7 @@ fn records_match_their_shaders() {
         speck, slide, frames, picture, trail_rate, drift, colors, sizes);
     assert_layout!(module, "Settings", SettingsRecord: walls_placing, keying, probes_per_unit);
     let module = &Compiler::default().compose(shaders::SHEET, None, &[]).unwrap();
-    assert_layout!(module, "Sheet", SheetRecord: anchor, kind, corner, size, grid, foot_px, shimmer, burst, tint, seed,
+    assert_layout!(module, "Sheet", SheetRecord: anchor, is_flat, corner, size, grid, foot_px, shimmer, burst, tint, seed,
         in_fog);
 
     let module = &Compiler::default().compose(shaders::CANVAS, None, &[]).unwrap();
