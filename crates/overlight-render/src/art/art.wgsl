@@ -16,7 +16,8 @@
 #import overlight::technique
 
 struct Varyings {
-    @builtin(position) position: vec4f,
+    // Several steps draw one piece of art, and must agree on its depth.
+    @builtin(position) @invariant position: vec4f,
     // From the corner of the image's window in the atlas.
     @location(0) at: vec2f,
     // The window's corner and size, the tint, and the flags with the page.

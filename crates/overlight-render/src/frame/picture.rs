@@ -125,6 +125,7 @@ impl Frame<'_> {
         // The opaque texels of what stands in the level write depth, and cover those actors again. A 3D camera has
         // painted none of them yet.
         self.draw(&mut pass, if orbits { Step::Surfaces } else { Step::Cover }, Level, &level.cover);
+        self.hide_behind(&mut pass, &blended);
         if !is_drawn_with_marks {
             self.draw(&mut pass, Step::Surfaces, Sprites, &sprites.actors);
             self.draw_models(&mut pass, Step::Surfaces, &models.actors);
@@ -174,6 +175,17 @@ impl Frame<'_> {
             depths.into_iter().for_each(|depths| {
                 cache.draw_sparks(recorder, (groups, *features), (&picture.view, picture.format), &depths)
             });
+        }
+    }
+
+    /// Soft art is drawn from back to front, so all of it would be shaded. With shadows that costs more than a second draw.
+    fn hide_behind(&mut self, pass: &mut Pass, blended: &[Call]) {
+        if self.features.light.shadows || self.features.light.sun_shadows {
+            let runs = blended.iter().filter_map(|call| match call {
+                Call::Run(Sprites, run) if run.mix == Mix::Over && run.program.shader.is_none() => Some(run),
+                _ => None,
+            });
+            self.draw(pass, Step::Hiding, Sprites, &mixed_as(Mix::Core, runs));
         }
     }
 

@@ -224,6 +224,17 @@ fn shown_name(surface: Surface, traits: Traits) -> u32 {
     return select(traits.name, names::withheld(traits.name), is_fogged);
 }
 
+// Whether nothing that lies behind it can show, once it is blended in.
+fn hides_all(surface: Surface, traits: Traits) -> bool {
+    var hides = surface.color.a * traits.tint.a >= OPAQUE && !traits.is_additive && traits.cut.share == 0.0;
+#ifdef FOGS
+    if hides && traits.in_fog == FOG_DISSOLVES {
+        hides = fog::unexplored_share(fog::state_of(traits.fog_ground, traits.fog_outward)) == 0.0;
+    }
+#endif
+    return hides;
+}
+
 fn shade(surface: Surface, given: Traits) -> Output {
     var out: Output;
     var traits = given;
@@ -231,6 +242,8 @@ fn shade(surface: Surface, given: Traits) -> Output {
     out.color = vec4u(bitcast<vec3u>(traits.receiver.position), shown_name(surface, traits));
 #else ifdef NAMES
     out.color = vec4f(f32(shown_name(surface, traits) != names::withheld(traits.name)));
+#else ifdef STEP_HIDING
+    if !hides_all(surface, traits) { discard; }
 #else ifdef STEP_WATER_MASK
     // The tint's red is the number of its water. Art with none covers the water of the layers below.
     let shown = surface.color.a * select(traits.tint.a, 2.0, traits.tint.r > 0.0);

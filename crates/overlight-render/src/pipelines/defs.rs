@@ -76,6 +76,7 @@ impl Key {
             (step == Step::SunCasters, "STEP_SUN_CASTERS"),
             (step == Step::BounceSource, "STEP_BOUNCE_SOURCE"),
             (step == Step::Cover, "STEP_COVER"),
+            (step == Step::Hiding, "STEP_HIDING"),
             (step == Step::Surfaces, "STEP_SURFACES"),
             (step == Step::Presence, "STEP_PRESENCE"),
             (step == Step::Veil, "STEP_VEIL"),

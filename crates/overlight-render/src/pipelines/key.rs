@@ -53,6 +53,8 @@ pub enum Step {
     NearestMarks,
     NextMarks,
     Cover,
+    /// The depth of soft art's opaque texels, which spares the shading of all that they hide.
+    Hiding,
     /// Colour against the depth buffer.
     Surfaces,
     /// The insides of what is cut open.
@@ -91,6 +93,7 @@ impl Step {
             (Self::Actors, _) => "actors",
             (Self::SoftMarks | Self::NearestMarks | Self::NextMarks, _) => "marks",
             (Self::Cover, _) => "level cover",
+            (Self::Hiding, _) => "soft depth",
             (Self::Presence, _) => "soft presence",
             (Self::Veil, _) => "level veil",
             (_, Geometry::Water) => "water",
@@ -289,6 +292,7 @@ impl Key {
             | Step::SoftMarks
             | Step::NearestMarks
             | Step::NextMarks
+            | Step::Hiding
             | Step::Presence
             | Step::Names(_) => false,
         }

@@ -196,3 +196,49 @@ fn an_actor_can_stand_on_a_block() {
         () => Color::BLACK,
     });
 }
+
+/// With shadows in a scene, soft art's opaque texels write depth first, so that what they hide is not shaded.
+#[test]
+fn soft_art_hides_only_what_could_not_show_through_it() {
+    for seed in 0..4 {
+        let (mut scene, mut random) = (white_stage(), fastrand::Rng::with_seed(seed));
+        scene.add(Light::point(300.0).at(128.0, 128.0));
+        let crown = scene.add(Image::from_fn(40, 60, |x, y| {
+            let from_middle = (middle_of(x, y) / vec2(20.0, 30.0) - 1.0).length();
+            Color::rgb(6 * x as u8, 200, 4 * y as u8).faded((4.0 * (1.0 - from_middle)).clamp(0.0, 1.0))
+        }));
+        let (body, glow) = (plain(&mut scene, 12, 24, Color::RED), scene.add(Material::new(Technique::ADDITIVE)));
+        for index in 0..90 {
+            let sprite = match index % 9 {
+                0 => Sprite::upright(body).silhouette(Color::SKY),
+                1 => Sprite::upright(crown).tint(Color::WHITE.faded(0.7)),
+                2 => Sprite::upright(crown).material(glow),
+                3 => Sprite::ground(crown),
+                4 => Sprite::block(crown, vec3(40.0, 20.0, 40.0)),
+                _ => Sprite::upright(crown).cuttable(true),
+            };
+            // No card stands inside a block, where an order of whole sprites would be wrong.
+            let row = f32::from(random.u8(..9)) + if index % 9 == 4 { 0.5 } else { 0.0 };
+            scene.add(sprite.at(random.f32() * 256.0, row * 32.0));
+        }
+        if seed >= 2 {
+            let hero = scene.add(Sprite::upright(body).at(128.0, 98.0).actor());
+            scene.add(Sprite::upright(crown).at(128.0, 126.0).cuttable(true));
+            scene.camera.cut_away(hero);
+            scene.camera.cut_style.outline = Some(Color::WHITE.faded(0.6));
+            scene.add(Eye::new(110.0).on(hero));
+            scene.fog.softness = 40.0;
+        }
+        let shoot = |scene: &Scene| {
+            with_shared(|shared| {
+                let picture = shared.picture(scene, SIZE, SIZE).unwrap();
+                (picture, shared.stats().batches.iter().any(|batch| batch.step == "soft depth"))
+            })
+        };
+        let (painted, had_depth) = shoot(&scene);
+        scene.add(Blocker::rect(Rect::new(9_000.0, 0.0, 8.0, 8.0)));
+        let (spared, has_depth) = shoot(&scene);
+        assert_eq!([had_depth, has_depth], [false, true]);
+        assert_same(&spared, &painted, 1);
+    }
+}
