@@ -20,8 +20,10 @@ impl GroundMap {
         let excess = area.size().max_element() * texels_per_unit / (most_texels - SIZE_STEP - block) as f32;
         let texels_per_unit = texels_per_unit / excess.max(1.0).log2().ceil().exp2();
         let block_units = block as f32 / texels_per_unit;
-        let size =
-            (area.size() * texels_per_unit).ceil().as_uvec2().map(|side| (side + block).next_multiple_of(SIZE_STEP));
+        // Mesa's software driver compiles every shader that reads a texture again once a side is a power of two.
+        let uneven = |side: u32| if side.is_power_of_two() && side < most_texels { side + SIZE_STEP / 4 } else { side };
+        let sides = (area.size() * texels_per_unit).ceil().as_uvec2();
+        let size = sides.map(|side| uneven((side + block).next_multiple_of(SIZE_STEP)));
         Self { corner: (area.min / block_units).floor() * block_units, texels_per_unit, size }
     }
 
