@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::{convert::Infallible, num::NonZeroU32, path::PathBuf, str::FromStr};
+use std::{num::NonZeroU32, path::PathBuf, str::FromStr};
 
 use clap::{
     Args, Parser, Subcommand,
@@ -148,7 +148,7 @@ pub struct BenchOptions {
 }
 
 /// A layer's name may have a colon of its own, so only numbers after the last one count as gids.
-fn blockers(text: &str) -> Result<BlockerLayer, Infallible> {
+fn blockers(text: &str) -> Result<BlockerLayer, !> {
     let picked = text.rsplit_once(':').and_then(|(name, gids)| {
         Some((name, gids.split(',').map(|gid| gid.trim().parse().ok()).collect::<Option<_>>()?))
     });

@@ -129,7 +129,7 @@ impl<'a> VoxFile<'a> {
 
     /// All of it as one.
     pub fn whole(&self) -> Result<Voxels, LoadError> {
-        Ok(self.grouped(|_| "")?.pop().map(|(_, voxels)| voxels).unwrap_or_default())
+        Ok(self.grouped(|_| "")?.pop().map_or_default(|(_, voxels)| voxels))
     }
 
     /// By name, each in its place.

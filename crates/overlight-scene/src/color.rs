@@ -142,7 +142,7 @@ impl FromStr for Color {
 
     /// Reads `#rrggbb` or `#rrggbbaa`. The `#` is optional.
     fn from_str(text: &str) -> Result<Self, SceneError> {
-        let digits = text.strip_prefix('#').unwrap_or(text);
+        let digits = text.trim_prefix('#');
         match (digits.len(), u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))) {
             (6, Some(rgb)) => Ok(Self::hex(rgb)),
             (8, Some(rgba)) => Ok(Self { a: rgba as u8, ..Self::hex(rgba >> 8) }),

@@ -132,7 +132,7 @@ impl Scene {
 
     /// Which way a sprite faces. Default south.
     pub fn facing(&self, sprite: SpriteId) -> Facing {
-        self.playbacks.get(sprite).map(|playback| playback.facing).unwrap_or_default()
+        self.playbacks.get(sprite).map_or_default(|playback| playback.facing)
     }
 
     /// The frame events of the last [`Self::advance`].

@@ -33,7 +33,7 @@ impl Loader<'_> {
             object.properties.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
         };
         let points: Vec<_> =
-            field("points").map(fields::points).unwrap_or_default().into_iter().map(|point| point - at).collect();
+            field("points").map_or_default(fields::points).into_iter().map(|point| point - at).collect();
         let is_closed =
             field("closed").and_then(Value::as_bool).unwrap_or(!object.is("blocker") && !object.is("emitter"));
         object.name = field("name").and_then(Value::as_str).unwrap_or_default().into();

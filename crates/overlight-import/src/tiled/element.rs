@@ -58,8 +58,8 @@ impl Element {
 
     /// An error that names the layer, tile or object.
     pub fn fault(&self, cause: impl Display) -> LoadError {
-        let id = self.get("id").map(|id| format!(" {id}")).unwrap_or_default();
-        let name = self.get("name").map(|name| format!(" `{name}`")).unwrap_or_default();
+        let id = self.get("id").map_or_default(|id| format!(" {id}"));
+        let name = self.get("name").map_or_default(|name| format!(" `{name}`"));
         self.error(format!("{}{id}{name}: {cause}", self.name))
     }
 
@@ -102,7 +102,7 @@ impl Element {
     }
 
     pub fn whole<T: FromStr>(&self, name: &str) -> Result<Option<T>, LoadError> {
-        self.convert(name, "a whole number in range", |text| text.strip_suffix(".0").unwrap_or(text).parse().ok())
+        self.convert(name, "a whole number in range", |text| text.trim_suffix(".0").parse().ok())
     }
 
     pub fn required<T: FromStr>(&self, name: &str) -> Result<T, LoadError> {

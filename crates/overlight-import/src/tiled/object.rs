@@ -65,9 +65,9 @@ impl Loader<'_> {
         let size =
             vec2(element.number("width")?.unwrap_or(base.size.x), element.number("height")?.unwrap_or(base.size.y));
         let tile_size = kind.map_or(Vec2::ZERO, |kind| self.scene.size_of(kind.look));
-        let classes = [element.class(), base.class, kind.map(|kind| kind.class.clone()).unwrap_or_default()];
+        let classes = [element.class(), base.class, kind.map_or_default(|kind| kind.class.clone())];
 
-        let mut properties = kind.map(|kind| kind.properties.clone()).unwrap_or_default();
+        let mut properties = kind.map_or_default(|kind| kind.properties.clone());
         properties.extend(base.properties);
         properties.extend(properties::of(element)?);
         // Games give shapes all sorts of properties; only a tile has a stance.

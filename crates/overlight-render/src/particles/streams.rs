@@ -143,7 +143,7 @@ fn set_shape(
         }
         Shape::Mask => (4, Vec3::ZERO),
         Shape::Body => {
-            let body = emitter.rides.map(|carrier| scene.body_points(carrier, BODY_POINTS)).unwrap_or_default();
+            let body = emitter.rides.map_or_default(|carrier| scene.body_points(carrier, BODY_POINTS));
             points.extend(body.into_iter().map(|point| (point + emitter.position - home).extend(0.0)));
             (5, Vec3::ZERO)
         }

@@ -105,7 +105,7 @@ impl ViewCache {
         near.glow |= decals.is_some_and(|decals| decals.glows);
         ground.smooth_decals = near.smooth_decals;
 
-        let (maps, coats) = (art.atlas.maps, stock.as_ref().map(|stock| stock.needs).unwrap_or_default());
+        let (maps, coats) = (art.atlas.maps, stock.as_ref().map_or_default(|stock| stock.needs));
         (light.relief, light.glow) = (maps.relief && scene.quality.relief, maps.glow || coats.glow || near.glow);
         light.gloss = (maps.highlights || art.materials.has_gloss || coats.gloss) && scene.quality.relief;
         self.light.sync(&mut art, encoder, &view, (light, tallest));
@@ -156,7 +156,7 @@ impl ViewCache {
         let (atlas, reads_picture) = (resources.upload(scene, encoder), resources.reads_picture());
         let (context, layouts) = (&mut resources.context, &resources.pipelines.layouts);
         let cuts = self.cuts.upload(context, encoder);
-        let ground = self.ground.as_mut().map(|ground| ground.upload(context, encoder)).unwrap_or_default();
+        let ground = self.ground.as_mut().map_or_default(|ground| ground.upload(context, encoder));
         let water = self.ground.as_mut().and_then(|ground| ground.water.as_mut());
         let in_view = water.as_ref().and_then(|water| water.in_view.as_ref());
         let (water_mask, water_quads) =
@@ -171,7 +171,7 @@ impl ViewCache {
         let pick_corner = shot.pick.map_or(0, |request| request.corner.x | request.corner.y << 16);
         let view = &View { record: ViewRecord { pick_corner, ..view.record }, ..*view };
         let particles =
-            self.particles.as_mut().map(|cache| cache.upload(context, encoder, &layouts.particles)).unwrap_or_default();
+            self.particles.as_mut().map_or_default(|cache| cache.upload(context, encoder, &layouts.particles));
         let texels = (scene.lighting.snaps_to_texels && shot.shows_world).then(|| view.record_of_texels());
         let light = self.light.upload(
             context,

@@ -158,7 +158,7 @@ impl Engine {
         let Some(face) = face.and_then(|face| self.system.db().face(face.1)).filter(|_| is_sound) else {
             return ShapedText::default();
         };
-        let family = face.families.first().map(|family| family.0.clone()).unwrap_or_default();
+        let family = face.families.first().map_or_default(|family| family.0.clone());
         let attributes =
             Attrs::new().family(Family::Name(&family)).weight(face.weight).style(face.style).stretch(face.stretch);
         self.buffer.set_metrics(metrics);

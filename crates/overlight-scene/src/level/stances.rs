@@ -88,9 +88,7 @@ fn has_word(name: &str, wanted: &[&str]) -> bool {
         }
         spaced.push(letter.to_ascii_lowercase());
     }
-    spaced
-        .split(|letter: char| !letter.is_alphabetic())
-        .any(|word| wanted.contains(&word.strip_suffix('s').unwrap_or(word)))
+    spaced.split(|letter: char| !letter.is_alphabetic()).any(|word| wanted.contains(&word.trim_suffix('s')))
 }
 
 pub(crate) fn names_collision(name: &str) -> bool {

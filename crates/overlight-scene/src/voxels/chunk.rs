@@ -117,7 +117,7 @@ impl Chunk {
             for (index, &row) in filled.as_flattened().iter().enumerate().filter(|(_, row)| **row != 0) {
                 used = [used[0] | row, used[1] | 1 << (index % SIDE), used[2] | 1 << (index / SIDE)];
             }
-            let extent = [used.map(u32::trailing_zeros), used.map(|bits| u32::BITS - bits.leading_zeros())];
+            let extent = [used.map(u32::trailing_zeros), used.map(u32::bit_width)];
             Arc::new(Masks { filled, opaque, extent: extent.map(|corner| IVec3::from(corner.map(|at| at as i32))) })
         })
     }

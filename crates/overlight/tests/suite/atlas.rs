@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use overlight::{RenderError, SceneError, prelude::*};
 
 use crate::harness::*;
@@ -47,7 +49,7 @@ fn a_replaced_sheet_shows_in_its_regions_and_a_removed_one_as_a_checkerboard() {
     let mut top_left = |scene: &Scene| renderer.picture(scene, SIZE, SIZE).unwrap().cropped(0, 0, 32, 16);
     assert_pixels(&top_left(&scene), 0, |_, _| Color::RED);
 
-    assert!(matches!(scene.replace_image(sheet, unique(16, 16)), Err(SceneError::RegionOutside { .. })));
+    assert_matches!(scene.replace_image(sheet, unique(16, 16)), Err(SceneError::RegionOutside { .. }));
     scene.replace_image(sheet, unique(32, 16)).unwrap();
     assert_same(&top_left(&scene), &unique(32, 16), 0);
     scene.remove(sheet);
@@ -73,9 +75,9 @@ fn an_image_too_large_for_the_device_is_an_error_that_spares_the_frame() {
 fn bad_images_and_regions_are_refused() {
     let mut scene = Scene::new();
     let image = plain(&mut scene, 8, 8, Color::RED);
-    assert!(matches!(Image::from_rgba(2, 2, vec![0; 15]), Err(SceneError::WrongByteCount { bytes: 15, .. })));
-    assert!(matches!(scene.region(image, 4, 4, u32::MAX, 1), Err(SceneError::RegionOutside { .. })));
-    assert!(matches!(scene.split(image, 0, 4), Err(SceneError::RegionOutside { .. })));
+    assert_matches!(Image::from_rgba(2, 2, vec![0; 15]), Err(SceneError::WrongByteCount { bytes: 15, .. }));
+    assert_matches!(scene.region(image, 4, 4, u32::MAX, 1), Err(SceneError::RegionOutside { .. }));
+    assert_matches!(scene.split(image, 0, 4), Err(SceneError::RegionOutside { .. }));
     assert_eq!(scene.region(ImageId::default(), 0, 0, 1, 1), Err(SceneError::Stale("image")));
 }
 

@@ -1,4 +1,4 @@
-use std::f32::consts::PI;
+use std::{assert_matches, f32::consts::PI};
 
 use overlight::{
     SceneError, Showing,
@@ -199,10 +199,10 @@ fn bad_strokes_are_refused_or_left_out_and_spare_the_rest() {
             pen.vertices(Primitive::Quads, &triangle, Color::RED),
             Err(SceneError::VerticesLeftOver { count: 3, group: 4 })
         );
-        assert!(matches!(
+        assert_matches!(
             pen.vertices(Primitive::Points(9.0), &[Misdescribed([9.0; 3])], Color::RED),
             Err(SceneError::BadVertexFormat { .. })
-        ));
+        );
         for bad in [f32::NAN, f32::INFINITY] {
             pen.vertices(Primitive::Triangles, &[triangle[1], triangle[2], Vec2::splat(bad)], Color::RED).unwrap();
             pen.vertices(Primitive::LineStrip(bad), &triangle, Color::RED).unwrap();

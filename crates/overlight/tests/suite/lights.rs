@@ -1,6 +1,9 @@
 //! Light on surfaces, against the formula in the manual.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+use std::{
+    assert_matches,
+    f32::consts::{FRAC_PI_2, FRAC_PI_4},
+};
 
 use fastrand::Rng;
 use overlight::{DebugView, prelude::*};
@@ -285,7 +288,7 @@ fn the_debug_views_count_lights_and_order_depths() {
     scene.debug = Some(DebugView::Lights);
     let lights = shoot(&scene);
     assert_eq!([lights.get(200, 48), lights.get(200, 200)], [Color::BLACK, Color::WHITE]);
-    assert!(matches!(lights.get(48, 48), Color { r: 0, g: 0, b: 100.., .. }));
+    assert_matches!(lights.get(48, 48), Color { r: 0, g: 0, b: 100.., .. });
 
     let post = plain(&mut scene, 8, 100, Color::RED);
     scene.add(Sprite::upright(post).at(128.0, 200.0));

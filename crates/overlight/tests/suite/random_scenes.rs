@@ -77,7 +77,7 @@ fn changing_scenes_match_a_plain_painter() {
                         sprites[index] = scene.add(sprite(&mut random, &images));
                     }
                     3 => scene[sprites[index]] = sprite(&mut random, &images),
-                    4 => scene[sprites[index]].visible ^= true,
+                    4 => scene[sprites[index]].visible.toggle(),
                     _ => scene[sprites[index]].position = position(&mut random),
                 }
             }

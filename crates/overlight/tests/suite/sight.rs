@@ -1,6 +1,6 @@
 //! What eyes see and teams explore, asked with no GPU.
 
-use std::f32::consts::FRAC_PI_2;
+use std::{assert_matches, f32::consts::FRAC_PI_2};
 
 use overlight::{Memory, SceneError, prelude::*};
 
@@ -200,7 +200,7 @@ fn areas_are_revealed_from_code_and_memory_follows_the_area() {
     }
     assert!(scene.is_explored(at(-3e6, -3e6)) && scene.explored(Team(0)).unwrap().tiles().len() < 100);
     for area in [Rect::new(0.0, 0.0, 1e9, 1.0), Rect::new(f32::NAN, 0.0, 1.0, 1.0)] {
-        assert!(matches!(scene.explore(Team(0), area), Err(SceneError::AreaTooLarge { .. })));
+        assert_matches!(scene.explore(Team(0), area), Err(SceneError::AreaTooLarge { .. }));
     }
 }
 
