@@ -21,8 +21,8 @@ impl Minimap {
             true => Rect::at(Vec2::ZERO, window).grown(-2.0 * MARGIN),
             false => Rect::new(window.x - MARGIN - side, MARGIN, side, 0.75 * side),
         };
-        let size = Some((area.size() * frame.scale_factor).round())
-            .filter(|_| (self.is_large || scene.fog.enabled) && !area.is_empty());
+        let is_shown = (self.is_large || scene.fog.enabled) && !area.is_empty();
+        let size = is_shown.then(|| (area.size() * frame.scale_factor).round());
         if let Some(old) = self
             .image
             .take_if(|image| !scene.is_live(*image) || Some(scene.size_of((*image).into())) != size)

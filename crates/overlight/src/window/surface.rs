@@ -112,7 +112,7 @@ impl Surface {
         let view = texture.texture.create_view(&Default::default());
         let inside = Rect::at(Vec2::ZERO, size.as_vec2());
         let picked = frame.pointer.filter(|&pixel| settings.picks && inside.contains(pixel) && !game.has_pointer());
-        self.renderer.time_passes(Some(&self.gpu.queue).filter(|_| settings.times_passes));
+        self.renderer.time_passes(settings.times_passes.then_some(&self.gpu.queue));
         let target = Target::new(&view, self.format)
             .scale_factor(self.window.scale_factor() as f32)
             .samples(settings.samples)

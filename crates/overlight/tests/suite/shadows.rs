@@ -148,7 +148,7 @@ fn the_face_of_a_wall_is_lit_and_the_floor_behind_it_is_not() {
     let open = shoot(&scene);
     assert!(open.cropped(32, 96, 192, 64).texels().iter().all(|texel| texel.r > 60) && open.get(128, 60).r > 10);
     assert_pixels(&shadowed, 2, |x, y| match y {
-        96.. => Some(open.get(x, y)).filter(|_| (32..224).contains(&x)),
+        96.. => (32..224).contains(&x).then(|| open.get(x, y)),
         ..64 => Some(Color::BLACK),
         _ => None,
     });
