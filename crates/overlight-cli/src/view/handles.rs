@@ -40,9 +40,7 @@ pub fn draw(ui: &egui::Ui, scene: &Scene, framing: &Framing, file: &SceneFile, g
     }
     for item in Item::all(file) {
         let (color, is_selected) = (item.kind.color(), gestures.selected == Some(item));
-        let rise = (is_selected && item.kind == Kind::Blocker)
-            .then_some(item)
-            .map(|_| Vec3::Z * file.blockers[item.index].height);
+        let rise = (is_selected && item.kind == Kind::Blocker).then(|| Vec3::Z * file.blockers[item.index].height);
         for ends in item.edges(file) {
             line(ends, if is_selected { 2.5 } else { 1.5 }, color);
             for rise in rise.into_iter().filter(|rise| rise.is_finite()) {
