@@ -25,8 +25,9 @@ impl Palette {
         self.has_overflowed = false;
     }
 
-    /// With its number where its depth will go.
-    pub fn numbered(&mut self, mark @ [color, traits]: [u32; 2]) -> [u32; 2] {
+    /// With its number where its depth will go, in place of any that it had.
+    pub fn numbered(&mut self, [color, traits]: [u32; 2]) -> [u32; 2] {
+        let mark @ [_, traits] = [color, traits & !(ENTRIES - 1)];
         let next = self.numbers.len() as u32 + 1;
         let number = match self.numbers.get(&mark) {
             Some(&known) => known,

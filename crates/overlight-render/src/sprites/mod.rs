@@ -153,7 +153,7 @@ impl SpriteCache {
             actors_cover_actors: scene.actors_cover_actors,
         };
         let bookmark = self.bookmark.replace(sprites.bookmark());
-        let mut has_changed = bookmark != self.bookmark;
+        let (mut has_changed, had_overflowed) = (bookmark != self.bookmark, self.residents.palette.has_overflowed);
         let has_same_rules = self.rules.replace(rules) == Some(rules);
 
         match bookmark.filter(|_| has_same_rules).and_then(|bookmark| sprites.changed_since(bookmark)) {
@@ -172,8 +172,12 @@ impl SpriteCache {
         }
         has_changed |= self.rewrite(encoder, view, looks);
         self.frames_since_tidying += u32::from(has_changed);
-        if !view.is_served_by(self.area, view.visible) || self.frames_since_tidying >= FRAMES_BETWEEN_TIDYING {
+        let tidies = self.frames_since_tidying >= FRAMES_BETWEEN_TIDYING;
+        if !view.is_served_by(self.area, view.visible) || tidies {
             self.relist(encoder, view);
+        }
+        if self.residents.palette.has_overflowed && (tidies || !had_overflowed) {
+            self.residents.renumber();
         }
 
         if self.has_secrets {

@@ -164,6 +164,17 @@ impl Residents {
         (slots, batches_hold)
     }
 
+    /// Frees the numbers of marks that nobody wears any more, such as those that a pulsing silhouette has been through.
+    pub fn renumber(&mut self) {
+        self.palette.clear();
+        for (slot, resident) in self.slots.iter().enumerate().filter(|(_, resident)| resident.shape.pieces != 0) {
+            if self.classes[resident.class as usize].is_marked {
+                let record = self.buffers.styles[slot];
+                self.buffers.styles.set(slot, StyleRecord { mark: self.palette.numbered(record.mark), ..record });
+            }
+        }
+    }
+
     fn allocate(&mut self, context: &mut Context, count: usize) -> Range<u32> {
         if let Some(first) = self.free.get_mut(&count).and_then(Vec::pop) {
             return first..first + count as u32;

@@ -89,6 +89,24 @@ fn any_number_of_actors_keep_their_own_colours() {
 }
 
 #[test]
+fn silhouettes_that_keep_changing_colour_need_no_more_memory() {
+    let (mut scene, mut renderer, mut held) = (stage(), fresh(), None);
+    let (body, wall) = (plain(&mut scene, 8, 8, Color::RED), plain(&mut scene, SIZE, 2 * SIZE, Color::BLUE));
+    scene.add(Sprite::upright(wall).at(128.0, 300.0));
+    let actors: Vec<_> = (0..32).map(|x| scene.add(Sprite::upright(body).at(8.0 * x as f32 + 4.0, 8.0))).collect();
+    for frame in 0..24 {
+        // Every fourth keeps its first colour.
+        let color = |x: u32| Color::rgb(x as u8, 255, if x.is_multiple_of(4) { 0 } else { frame });
+        for (x, &actor) in (0..).zip(&actors).filter(|(x, _)| frame == 0 || x % 4 != 0) {
+            scene[actor].silhouette = Some(color(x).into());
+        }
+        let picture = renderer.picture(&scene, SIZE, SIZE).unwrap();
+        assert_pixels(&picture, 0, |x, y| if y < 8 { color(x / 8) } else { Color::BLUE });
+        assert_eq!(*held.get_or_insert(renderer.stats().gpu_bytes), renderer.stats().gpu_bytes);
+    }
+}
+
+#[test]
 fn a_fence_shows_the_silhouette_on_its_bars_and_the_actor_in_its_gaps() {
     for cover in COVERS {
         let (mut scene, hero) = with_hero(MARK);
