@@ -1,7 +1,10 @@
 //! The sun's shadow map: for each point of the ground, the height of the highest caster on the ray that lands there.
 
 use glam::{Vec2, Vec3, Vec4};
-use overlight_scene::{Rect, Sun};
+use overlight_scene::{
+    Rect, Sun,
+    blocker::{Edge, Placement},
+};
 
 use super::{GroundMap, grid::Blockers};
 use crate::{
@@ -77,24 +80,27 @@ impl SunMap {
         }
         let landing = view.ground_under(map.area());
         let mut corners = Vec::new();
-        for blocker in blockers
-            .indices
-            .iter()
-            .flat_map(|index| index.placements())
-            .filter(|blocker| blocker.light && blocker.top.is_finite())
-        {
-            let (base, top) = (blocker.base.max(0.0), blocker.top);
-            if !blocker.bounds.moved(slant * base).union(blocker.bounds.moved(slant * top)).overlaps(landing) {
-                continue;
+        let casts = |blocker: &Placement| blocker.light && blocker.top.is_finite();
+        let heights_of = |blocker: &Placement| [blocker.base.max(0.0), blocker.top];
+        // The ground from which what is between two heights casts into the map.
+        let source_of = |[low, high]: [f32; 2]| landing.moved(-slant * low).union(landing.moved(-slant * high));
+        for index in blockers.indices {
+            let mut sources = Rect::NOTHING;
+            for blocker in index.placements().filter(|blocker| casts(blocker)) {
+                let heights @ [base, _] = heights_of(blocker);
+                if source_of(heights).overlaps(blocker.bounds) {
+                    sources = sources.union(source_of(heights));
+                    let lid = (blocker.closed && base > 0.0).then(|| blocker.lid());
+                    corners.extend(lid.into_iter().flatten().flatten().map(|corner| corner.extend(base)));
+                }
             }
-            for edge in
-                blocker.edges.iter().filter(|edge| !blocker.closed || (edge.to - edge.from).perp_dot(slant) < 0.0)
-            {
-                let quad = [edge.from.extend(base), edge.to.extend(base), edge.from.extend(top), edge.to.extend(top)];
-                corners.extend([0, 1, 2, 2, 1, 3].map(|corner| quad[corner]));
-            }
-            if blocker.closed && base > 0.0 {
-                corners.extend(blocker.lid().into_iter().flatten().map(|corner| corner.extend(base)));
+            let edges = Some(sources).filter(|it| !it.is_empty()).into_iter().flat_map(|area| index.edges_in(area));
+            for (blocker, Edge { from, to }) in edges.filter(|(blocker, _)| casts(blocker)) {
+                if !blocker.closed || (to - from).perp_dot(slant) < 0.0 {
+                    let [base, top] = heights_of(blocker);
+                    let quad = [from.extend(base), to.extend(base), from.extend(top), to.extend(top)];
+                    corners.extend([0, 1, 2, 2, 1, 3].map(|corner| quad[corner]));
+                }
             }
         }
         let in_map = |corner: Vec3| {

@@ -3,8 +3,8 @@
 use glam::{IVec2, Vec2, ivec2};
 use rustc_hash::FxHashMap;
 
-use super::{Edge, Placement};
-use crate::Rect;
+use super::{Edge, Placement, placement::Buried};
+use crate::{Rect, rounding};
 
 const BUCKET: f32 = 128.0;
 /// A longer edge, or a wider solid, is looked at for every query.
@@ -14,7 +14,7 @@ const LONGEST_IN_BUCKETS: f32 = 64.0 * BUCKET;
 const BURIED_WITHIN: f32 = 0.02;
 
 fn bucket_of(point: Vec2) -> IVec2 {
-    (point / BUCKET).floor().as_ivec2()
+    (point / BUCKET).to_array().map(rounding::floor).into()
 }
 
 fn buckets_of(area: Rect) -> impl Iterator<Item = IVec2> {
@@ -78,16 +78,22 @@ impl Index {
         area.filter(|area| !area.is_empty())
     }
 
-    /// Forgets which edges are buried near a change, and returns its area with that of those solids.
+    /// Looks again at which edges are buried near a change, and returns its area with that of what it has affected.
     pub(super) fn unbury(&mut self, changed: Rect) -> Rect {
-        let near = changed.grown(2.0 * BURIED_WITHIN);
-        let solids: Vec<_> = self.buckets_in(near).into_iter().flat_map(|(_, it)| &it.solids).copied().collect();
-        solids.into_iter().fold(changed, |area, slot| match &mut self.placements[slot as usize] {
-            Some(solid) if solid.bounds.overlaps(near) => {
-                solid.buried.0.take();
-                area.union(solid.bounds)
+        let near = self.slots_and_edges_in(changed.grown(2.0 * BURIED_WITHIN));
+        let known = near.filter(|(_, own, _)| own.findings.buried.get().is_some());
+        let found: Vec<_> = known.map(|(slot, own, edge)| (slot, edge, self.buries(own, edge))).collect();
+        found.into_iter().fold(changed, |area, (slot, edge, is_buried)| {
+            let own = self.placements[slot as usize].as_mut();
+            let Some((bounds, buried)) = own.and_then(|it| Some((it.bounds, it.findings.buried.get_mut()?))) else {
+                return area;
+            };
+            // Sight enters all sides of a solid otherwise once it touches another.
+            let was_alone = buried.is_empty();
+            match buried.set(edge, is_buried) {
+                true => area.union(if was_alone || buried.is_empty() { bounds } else { edge.bounds() }),
+                false => area,
             }
-            _ => area,
         })
     }
 
@@ -130,6 +136,10 @@ impl Index {
 
     /// Each edge whose bounds meet an area, once, with its placement.
     pub fn edges_in(&self, area: Rect) -> impl Iterator<Item = (&Placement, Edge)> {
+        self.slots_and_edges_in(area).map(|(_, own, edge)| (own, edge))
+    }
+
+    fn slots_and_edges_in(&self, area: Rect) -> impl Iterator<Item = (u32, &Placement, Edge)> {
         let corner = bucket_of(area.min);
         self.buckets_in(area).into_iter().flat_map(move |(at, bucket)| {
             // An edge in several buckets counts in the first that it shares with the area.
@@ -140,7 +150,7 @@ impl Index {
                 .edges
                 .iter()
                 .filter(counts)
-                .filter_map(|&(edge, own, _)| Some((self.placements[own as usize].as_ref()?, edge)))
+                .filter_map(|&(edge, own, _)| Some((own, self.placements[own as usize].as_ref()?, edge)))
         })
     }
 
@@ -151,14 +161,20 @@ impl Index {
 
     /// The edges of one of its solids that no eye comes to, since others that are as tall lie against them.
     #[inline]
-    pub(crate) fn buried_edges<'a>(&self, own: &'a Placement) -> &'a [Edge] {
-        own.buried.0.get_or_init(|| {
-            let covers = |other: &Placement| {
-                !std::ptr::eq(other, own) && other.sight && other.base <= own.base && other.top >= own.top
-            };
-            let is_inside = |point| self.solids_near(point).any(|other| covers(other) && other.encloses(point));
-            own.edges.iter().copied().filter(|edge| own.closed && edge.is_buried(BURIED_WITHIN, is_inside)).collect()
+    pub(crate) fn buried_edges<'a>(&self, own: &'a Placement) -> &'a Buried {
+        own.findings.buried.get_or_init(|| {
+            let mut buried = Buried::default();
+            own.edges.iter().filter(|&&edge| self.buries(own, edge)).for_each(|&edge| _ = buried.set(edge, true));
+            buried
         })
+    }
+
+    fn buries(&self, own: &Placement, edge: Edge) -> bool {
+        let covers = |other: &Placement| {
+            !std::ptr::eq(other, own) && other.sight && other.base <= own.base && other.top >= own.top
+        };
+        let is_inside = |point| self.solids_near(point).any(|other| covers(other) && other.encloses(point));
+        own.closed && edge.is_buried(BURIED_WITHIN, is_inside)
     }
 
     fn solids_near(&self, point: Vec2) -> impl Iterator<Item = &Placement> {

@@ -1,5 +1,6 @@
 //! What stops light and sight.
 
+mod bands;
 mod from_level;
 mod index;
 mod placement;

@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 
 use glam::Vec2;
+use rustc_hash::FxHashSet;
 
-use super::Blocker;
+use super::{Blocker, bands::Bands};
 use crate::{Carrier, Rect, Scene, canvas::Path};
 
 /// One straight piece of a blocker, in the world. Going from `from` to `to`, a solid lies towards `Vec2::perp`.
@@ -66,14 +67,42 @@ pub struct Placement {
     pub sight: bool,
     /// What carries it.
     pub rides: Option<Carrier>,
-    pub(super) buried: Buried,
+    pub(super) findings: Findings,
 }
 
-/// The edges of a solid that lie against or inside another. It is no part of what the placement is.
+/// The edges of a solid that lie against or inside another.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Buried(pub OnceLock<Vec<Edge>>);
+pub(crate) struct Buried(FxHashSet<[u32; 4]>);
 
-impl PartialEq for Buried {
+impl Buried {
+    fn key_of(Edge { from, to }: Edge) -> [u32; 4] {
+        [from.x, from.y, to.x, to.y].map(f32::to_bits)
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    pub fn contains(&self, edge: Edge) -> bool {
+        !self.is_empty() && self.0.contains(&Self::key_of(edge))
+    }
+
+    /// Says whether that is news.
+    pub fn set(&mut self, edge: Edge, is_buried: bool) -> bool {
+        if is_buried { self.0.insert(Self::key_of(edge)) } else { self.0.remove(&Self::key_of(edge)) }
+    }
+}
+
+/// What has been worked out about a placement, which is no part of what it is.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Findings {
+    pub buried: OnceLock<Buried>,
+    bands: OnceLock<Bands>,
+}
+
+impl PartialEq for Findings {
     fn eq(&self, _: &Self) -> bool {
         true
     }
@@ -111,7 +140,7 @@ impl Placement {
             light,
             sight,
             rides,
-            buried: Buried::default(),
+            findings: Findings::default(),
         })
     }
 
@@ -123,10 +152,16 @@ impl Placement {
 
     /// Whether a point of the ground is inside it, and not just on an edge.
     pub fn encloses(&self, point: Vec2) -> bool {
-        self.closed
-            && self.bounds.contains(point)
-            && self.edges.iter().filter(|edge| edge.crosses_ray_from(point)).count() % 2 == 1
-            && self.edges.iter().all(|edge| edge.distance(point) > 0.01)
+        const ON_EDGE: f32 = 0.01;
+        if !self.closed || !self.bounds.contains(point) {
+            return false;
+        }
+        let edges = match self.edges.len() {
+            ..Bands::FEWEST_EDGES => &self.edges,
+            _ => self.findings.bands.get_or_init(|| Bands::new(&self.edges, self.bounds, ON_EDGE)).at(point.y),
+        };
+        edges.iter().filter(|edge| edge.crosses_ray_from(point)).count() % 2 == 1
+            && edges.iter().all(|edge| edge.distance(point) > ON_EDGE)
     }
 
     /// Triangles that fill it.

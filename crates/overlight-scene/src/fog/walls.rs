@@ -196,7 +196,7 @@ impl Walls {
                     return;
                 }
                 let buried = index.buried_edges(blocker);
-                if !blocker.closed || is_exit(&edge) && !buried.contains(&edge) {
+                if !blocker.closed || is_exit(&edge) && !buried.contains(edge) {
                     ends.push(from_eye(&edge));
                 } else if !is_exit(&edge) && (!buried.is_empty() || blocker.bounds.size().max_element() > SMALL * depth)
                 {

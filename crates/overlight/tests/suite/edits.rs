@@ -68,6 +68,54 @@ fn a_blocker_that_comes_or_goes_leaves_far_eyes_alone() {
     }
 }
 
+/// One solid of many edges, as a level's collision layer makes, and whether a point is in it.
+fn maze(scene: &mut Scene) -> impl Fn(Vec2) -> bool + use<> {
+    let (mut rng, mut level, mut tiles) = (Rng::with_seed(2), Level::new(Grid::orthogonal(16, 16)), TileMap::default());
+    let rock = level.add_tile(ImageId::default());
+    (0..4096).filter(|_| rng.u8(..3) == 0).for_each(|i| tiles.set((i % 64, i / 64), rock));
+    for (cell, tile) in [((2, 2), Tile::EMPTY), ((3, 2), rock), ((4, 2), rock), ((60, 60), Tile::EMPTY)] {
+        tiles.set(cell, tile);
+    }
+    level.add_layer(Layer { visible: false, ..Layer::of_tiles("collision", tiles.clone()) });
+    scene.set_level(level);
+    let [walls] = &scene.blockers_from_layer("collision", None).unwrap()[..] else { panic!("one blocker") };
+    scene.add(walls.clone());
+    move |point| !tiles.get((point / 16.0).floor().as_ivec2()).is_empty()
+}
+
+#[test]
+fn a_door_that_moves_along_a_levels_walls_leaves_far_eyes_and_lights_alone() {
+    let (mut scene, mut studio) = (dark_stage(), Studio::open());
+    let _ = maze(&mut scene);
+    scene.camera.zoom = 0.2;
+    scene.camera.position = vec3(512.0, 512.0, 0.0);
+    for at in [40.0, 968.0] {
+        scene.add(Eye::new(100.0).at(at, at));
+        scene.add(Light::point(100.0).at(at, at));
+    }
+    let door = scene.add(Blocker::rect(Rect::new(46.0, 36.0, 4.0, 4.0)));
+    let fields = |scene: &Scene| [0, 1].map(|eye| scene.sight(Team(0)).fields()[eye].revision);
+    let before = fields(&scene);
+    studio.shoot(&scene);
+    scene[door].position.y += 2.0;
+    studio.shoot(&scene);
+    assert!(before[0] != fields(&scene)[0] && before[1] == fields(&scene)[1]);
+    assert_eq!(studio.stats().traced_lights, 1);
+}
+
+#[test]
+fn a_levels_walls_enclose_just_their_cells() {
+    let (mut scene, mut watch, rng) = (Scene::new(), overlight::blocker::Watch::default(), &mut Rng::with_seed(4));
+    let is_rock = maze(&mut scene);
+    watch.look(&scene, |_| true);
+    // Half of them are level with corners.
+    let points = (0..4000).map(|i| (point_in(rng, 1100.0) - 40.0).floor() + vec2(0.5, 0.5 * (i % 2) as f32));
+    for point in points {
+        let is_inside = [-0.25, 0.25].into_iter().all(|y| is_rock(point + Vec2::Y * y));
+        assert_eq!(watch.indices(&scene)[0].enclosing(point).count(), usize::from(is_inside), "{point}");
+    }
+}
+
 #[test]
 fn clusters_find_what_a_look_at_every_box_does() {
     let (rng, mut clusters, mut boxes) = (&mut Rng::with_seed(2), Clusters::default(), vec![None; 400]);

@@ -179,6 +179,10 @@ impl Studio {
         self.0.picture(scene, SIZE, SIZE).unwrap()
     }
 
+    pub fn stats(&self) -> &overlight::Stats {
+        self.0.stats()
+    }
+
     /// Runs a game at a frame rate, drawing every frame, and returns the last. `update` is given the time.
     pub fn film(
         &mut self,
