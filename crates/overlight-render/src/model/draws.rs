@@ -114,22 +114,36 @@ pub struct Lister<'a, 'e> {
     pub lists: &'a mut Lists,
 }
 
+/// Adds the pages of each side of a chunk on which some face can look towards the eye, or with a `sign` of -1 away.
+fn add_facing(sides: &[Vec<u32>; 6], (chunk, eye): (Bounds, Vec4), sign: f32, into: &mut Vec<u32>) {
+    for (side, pages) in Side::ALL.into_iter().zip(sides).filter(|(_, pages)| !pages.is_empty()) {
+        let normal = side.normal().as_vec3() * sign;
+        if normal.dot(eye.truncate()) > normal.dot(chunk.min).min(normal.dot(chunk.max)) * eye.w {
+            into.extend(pages);
+        }
+    }
+}
+
 impl Lister<'_, '_> {
     /// Those that the looker sees and `wants` accepts.
     pub fn list(&mut self, looker: &Looker<'_>, wants: impl Fn(&Resident) -> bool) -> Draws {
-        self.list_among(&self.residents.find(looker.sees, wants), looker)
+        self.list_among(&self.residents.clusters.find(looker.sees), looker, wants)
     }
 
-    pub fn list_among(&mut self, slots: &[u32], looker: &Looker<'_>) -> Draws {
+    /// Those of some that `wants` accepts, which the looker must see.
+    pub fn list_among(&mut self, slots: &[u32], looker: &Looker<'_>, wants: impl Fn(&Resident) -> bool) -> Draws {
         let resident = |&slot: &u32| Some((slot, self.residents.slots[slot as usize].as_ref()?));
-        let seen = slots.iter().filter_map(resident).filter(|(_, resident)| (looker.sees)(resident.bounds));
+        let seen = slots.iter().filter_map(resident).filter(|(_, resident)| wants(resident));
         let is_cut = |resident: &Resident| {
             resident.is_cuttable && looker.camera.is_some_and(|(view, cuts)| cuts.may_open(view, resident.bounds))
         };
         let (mut groups, mut draws) = (FxHashMap::<Class, [Vec<u32>; 2]>::default(), Draws::default());
-        for (slot, resident) in seen {
-            groups.entry(resident.class).or_default()[usize::from(is_cut(resident))].push(slot);
-            draws.has_patterns |= resident.class.is_marked && self.residents.instances[slot as usize].has_pattern();
+        for alike in seen.collect::<Vec<_>>().chunk_by(|a, b| a.1.class == b.1.class) {
+            let by_cut = groups.entry(alike[0].1.class).or_default();
+            for &(slot, resident) in alike {
+                by_cut[usize::from(is_cut(resident))].push(slot);
+                draws.has_patterns |= resident.class.is_marked && self.residents.instances[slot as usize].has_pattern();
+            }
         }
         let mut groups = Vec::from_iter(groups);
         groups.sort_unstable_by_key(|group| group.0);
@@ -137,9 +151,7 @@ impl Lister<'_, '_> {
             for (is_cut, slots) in [false, true].into_iter().zip(by_cut).filter(|(_, slots)| !slots.is_empty()) {
                 match class.solid {
                     Solid::Mesh(mesh) => self.meshes(&mut draws, looker, (class, mesh), slots, is_cut),
-                    Solid::Voxels(id) => {
-                        slots.iter().for_each(|&slot| self.voxels(&mut draws, looker, (class, id), slot, is_cut));
-                    }
+                    Solid::Voxels(id) => self.voxels(&mut draws, looker, (class, id), &slots, is_cut),
                 }
             }
         }
@@ -252,65 +264,54 @@ impl Lister<'_, '_> {
         draws: &mut Draws,
         looker: &Looker<'_>,
         (class, id): (Class, VoxelsId),
-        slot: u32,
+        slots: &[u32],
         is_cut: bool,
     ) {
-        let (voxels, Some(resident)) = (&self.encoder.scene[id], self.residents.slots[slot as usize]) else { return };
-        let eye = glam::Mat4::from(resident.transform.inverse()) * looker.eye;
-        let placed = voxels.chunks().map(|(at, own)| (at, own, own.transformed(&resident.transform)));
-        let mut chunks: Vec<_> = placed.filter(|&(.., bounds)| (looker.sees)(bounds)).collect();
-        // The nearest come first, so that less is shaded in vain.
-        let nearness = |own: Bounds| {
-            if eye.w == 0.0 { own.center().dot(eye.truncate()) } else { -own.center().distance(eye.truncate()) }
-        };
-        chunks.sort_by(|a, b| nearness(b.1).total_cmp(&nearness(a.1)).then(a.0.to_array().cmp(&b.0.to_array())));
-
+        let voxels = &self.encoder.scene[id];
         let ways = self.stock.coats(self.encoder, class.solid).ways.clone();
         let is_all_blended = Self::draw_for(class, ways[0], Make::default()).mix.is_blended();
+        // Props come in thousands, so they share these lists.
+        let (all_chunks, mut chunks): (Vec<_>, _) = (voxels.chunks().collect(), Vec::new());
         let [mut whole, mut cut, mut insides] = [const { Vec::new() }; 3];
-        let mut clear = Vec::new();
-        for (at, own, bounds) in chunks {
-            let is_cut = is_cut && looker.camera.is_some_and(|(view, cuts)| cuts.may_open(view, bounds));
-            let pages = self.stock.pages.of(self.encoder.context, id, voxels, at);
-            // Whether some face on a side can look towards the eye, or with a `sign` of -1 away from it.
-            let facing = |groups: &'_ [Vec<u32>; 6], sign: f32, into: &mut Vec<u32>| {
-                for (side, pages) in Side::ALL.into_iter().zip(groups) {
-                    let normal = side.normal().as_vec3() * sign;
-                    if normal.dot(eye.truncate()) > normal.dot(own.min).min(normal.dot(own.max)) * eye.w {
-                        into.extend(pages);
-                    }
-                }
+        for &slot in slots {
+            let Some(Resident { transform, .. }) = self.residents.slots[slot as usize] else { continue };
+            let eye = glam::Mat4::from(transform.inverse()) * looker.eye;
+            let placed = all_chunks.iter().map(|&(at, own)| (at, own, own.transformed(&transform)));
+            chunks.extend(placed.filter(|&(.., bounds)| all_chunks.len() == 1 || (looker.sees)(bounds)));
+            // The nearest come first, so that less is shaded in vain.
+            let nearness = |own: Bounds| {
+                if eye.w == 0.0 { own.center().dot(eye.truncate()) } else { -own.center().distance(eye.truncate()) }
             };
-            let mut blended = Vec::new();
-            facing(
-                &pages.opaque,
-                1.0,
-                if is_all_blended {
-                    &mut blended
-                } else if is_cut {
-                    &mut cut
-                } else {
-                    &mut whole
-                },
-            );
-            if is_cut && !is_all_blended {
-                facing(&pages.opaque, -1.0, &mut insides);
+            chunks.sort_by(|a, b| nearness(b.1).total_cmp(&nearness(a.1)).then(a.0.to_array().cmp(&b.0.to_array())));
+
+            [&mut whole, &mut cut, &mut insides].into_iter().for_each(Vec::clear);
+            let mut clear = Vec::new();
+            for (at, own, bounds) in chunks.drain(..) {
+                let is_cut = is_cut && looker.camera.is_some_and(|(view, cuts)| cuts.may_open(view, bounds));
+                let (pages, mut blended) = (self.stock.pages.of(self.encoder.context, id, voxels, at), Vec::new());
+                let opaque = if is_cut { &mut cut } else { &mut whole };
+                add_facing(&pages.opaque, (own, eye), 1.0, if is_all_blended { &mut blended } else { opaque });
+                if is_cut && !is_all_blended {
+                    add_facing(&pages.opaque, (own, eye), -1.0, &mut insides);
+                }
+                add_facing(&pages.glass, (own, eye), 1.0, &mut blended);
+                if let Some((view, _)) = looker.camera.filter(|_| !blended.is_empty()) {
+                    clear.push((depth_key(view, Zone::Standing, bounds.center(), 0.0), blended, is_cut));
+                }
             }
-            facing(&pages.glass, 1.0, &mut blended);
-            if let Some((view, _)) = looker.camera.filter(|_| !blended.is_empty()) {
-                clear.push((depth_key(view, Zone::Standing, bounds.center(), 0.0), blended, is_cut));
+            clear.reverse();
+            clear.sort_by_key(|&(key, ..)| key);
+            for (key, pages, is_cut) in clear {
+                let class = Class { blend: if is_all_blended { class.blend } else { Blend::Auto }, ..class };
+                draws.add_blended(class, key, self.draw_of_pages(looker, (class, ways[1]), slot, &pages, is_cut));
+            }
+            for (pages, is_cut) in [(&cut, true), (&whole, false)].into_iter().filter(|it| !it.0.is_empty()) {
+                draws.add_solid(class, looker, self.draw_of_pages(looker, (class, ways[0]), slot, pages, is_cut));
+            }
+            if !insides.is_empty() {
+                self.draw_of_pages(looker, (class, ways[0]), slot, &insides, true).append_to(&mut draws.caps);
             }
         }
-        clear.reverse();
-        clear.sort_by_key(|&(key, ..)| key);
-        for (key, pages, is_cut) in clear {
-            let class = Class { blend: if is_all_blended { class.blend } else { Blend::Auto }, ..class };
-            draws.add_blended(class, key, self.draw_of_pages(looker, (class, ways[1]), slot, &pages, is_cut));
-        }
-        for (pages, is_cut) in [(cut, true), (whole, false)] {
-            draws.add_solid(class, looker, self.draw_of_pages(looker, (class, ways[0]), slot, &pages, is_cut));
-        }
-        self.draw_of_pages(looker, (class, ways[0]), slot, &insides, true).append_to(&mut draws.caps);
     }
 
     fn draw_of_pages(

@@ -102,7 +102,7 @@ impl ModelCache {
             let looker = Looker { sees: &|bounds| narrow.meets(bounds), ..looker };
             let near = lister.residents.clusters.find(looker.sees);
             let legend = near.iter().filter_map(|&slot| Some((slot, lister.residents.slots[slot as usize]?))).collect();
-            draws.picked = (lister.list_among(&near, &looker), legend);
+            draws.picked = (lister.list_among(&near, &looker, |_| true), legend);
         }
         for (_, roots) in &wanted.outlined {
             draws.outlined.push(lister.list(&looker, |resident| roots.binary_search(&resident.root).is_ok()));
@@ -210,7 +210,7 @@ fn list_for_lamps(lister: &mut Lister<'_, '_>, maps: &mut LampMaps) -> Vec<(usiz
             };
             let looker =
                 Looker { eye: position.extend(1.0), sees: &sees, camera: None, lamp: first << 3 | face as u32 };
-            lister.list_among(&near, &looker).solids
+            lister.list_among(&near, &looker, |resident| sees(resident.bounds)).solids
         });
         lister.encoder.context.stats.traced_lights += 1;
         outdated.push((index, faces));

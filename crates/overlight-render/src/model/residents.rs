@@ -3,8 +3,10 @@
 use std::mem::Discriminant;
 
 use overlight_scene::{
-    Blend, Bookmark, Bounds, Carrier, Clusters, ModelId, Placing, Revision, Scene, ShaderId, Solid, voxels::Relief,
+    Blend, Bookmark, Bounds, Carrier, Clusters, Model, ModelId, Placing, Revision, Scene, ShaderId, Solid, VoxelsId,
+    voxels::Relief,
 };
+use rustc_hash::FxHashMap;
 
 use super::{Stock, records::InstanceRecord};
 use crate::{
@@ -50,8 +52,10 @@ pub struct Residents {
     /// For each slot, a number that changes with its shadow.
     pub stamps: Vec<u64>,
     pub clusters: Clusters,
-    /// The slots that can change with no change to their model: riders, voxels, rigged meshes and what fog hides.
+    /// The slots that can change with no change to their model: riders, rigged meshes and what fog hides.
     watched: Vec<u32>,
+    /// The shape and the relief of the voxels in use.
+    voxels: FxHashMap<VoxelsId, (Revision, Relief)>,
     bookmark: Option<Bookmark>,
     looks: Option<(bool, Discriminant<Secrets>)>,
     /// The generations of the materials and of the coats.
@@ -67,6 +71,7 @@ impl Residents {
             stamps: Vec::new(),
             clusters: Clusters::default(),
             watched: Vec::new(),
+            voxels: FxHashMap::default(),
             bookmark: None,
             looks: None,
             seen: [0; 2],
@@ -101,6 +106,12 @@ impl Residents {
                     || coats.is_outdated(first_coat, since[1])
             }));
         }
+        let edited: FxHashMap<_, _> =
+            self.voxels.extract_if(|&id, seen| (scene[id].revision(), scene[id].relief) != *seen).collect();
+        if !edited.is_empty() {
+            let shows_edited = |model: &Model| matches!(model.solid, Solid::Voxels(id) if edited.contains_key(&id));
+            due.extend((0..count).filter(|&slot| models.slots()[slot].as_ref().is_some_and(shows_edited)));
+        }
         due.extend(self.watched.drain(..).map(|slot| slot as usize));
         due.sort();
         due.dedup();
@@ -129,7 +140,7 @@ impl Residents {
         let (id, model) = (scene.models().id_at(slot)?, scene.models().slots()[slot].as_ref()?);
         let (relief, can_change) = match model.solid {
             Solid::Mesh(mesh) => (Relief::NONE, scene[mesh].rig().is_some()),
-            Solid::Voxels(voxels) => (scene[voxels].relief, true),
+            Solid::Voxels(id) => (self.voxels.entry(id).or_insert((scene[id].revision(), scene[id].relief)).1, false),
         };
         let may_be_hidden = encoder.secrets.may_hide(scene.in_fog_of(id)) || model.rides.is_some();
         if can_change || may_be_hidden {
