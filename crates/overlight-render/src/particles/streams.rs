@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, DVec2, Vec2, Vec3, Vec4};
 use overlight_scene::{Bounds, Emitter, EmitterId, Revision, Scene, Swarm, noise, particles::Shape};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::Key;
 
 use super::{
@@ -98,10 +98,10 @@ fn shape_of<'a>(emitter: &'a Emitter, swarm: &'a Swarm) -> &'a Shape {
     emitter.shape.as_ref().unwrap_or(&swarm.shape)
 }
 
-/// A box that holds every particle that is born from here. A script's may be anywhere, and are taken to be near.
-fn reach_of(scene: &Scene, emitter: &Emitter, swarm: &Swarm, transform: &Affine3A) -> Bounds {
+/// How far its particles get from their emitter, in metres. A script's may be anywhere, and are taken to be near.
+fn radius_of(scene: &Scene, shape: &Shape, swarm: &Swarm) -> f32 {
     let (life, length) = (swarm.longest_life(), |vector: [f32; 3]| Vec3::from(vector).length());
-    let shape = match *shape_of(emitter, swarm) {
+    let shape = match *shape {
         Shape::Point => 0.0,
         Shape::Ball(x, y, z) | Shape::Box(x, y, z) | Shape::Ring(x, y, z) => length([x, y, z]),
         Shape::Path(ref points) => points.iter().copied().map(length).fold(0.0, f32::max),
@@ -119,7 +119,10 @@ fn reach_of(scene: &Scene, emitter: &Emitter, swarm: &Swarm, transform: &Affine3
         Some(_) => Vec2::from(swarm.area).length() / 2.0,
         None => shape + thrown + steered * life + size + if swarm.script.is_some() { 64.0 } else { 0.0 },
     };
-    let radius = (radius + length(swarm.offset)).min(swarm.bounds.unwrap_or(f32::MAX));
+    (radius + length(swarm.offset)).min(swarm.bounds.unwrap_or(f32::MAX))
+}
+
+fn box_around(transform: &Affine3A, radius: f32) -> Bounds {
     Bounds::around([transform.translation.into()]).grown(radius * transform.x_axis.length())
 }
 
@@ -210,6 +213,7 @@ impl Streams {
             old.drain().for_each(|(_, stream)| self.pool.give_back(stream.blocks));
         }
         let (mut running, mut records, mut points) = (Vec::new(), Vec::new(), Vec::new());
+        let (were_running, mut radii) = (old.keys().map(|key| key.0).collect::<FxHashSet<_>>(), FxHashMap::default());
         for (id, emitter) in scene.emitters().filter(|(_, it)| shows[usize::from(it.is_on_screen)]) {
             let is_shown = |_: &_| !art.secrets.hide_rider(scene, emitter.rides);
             let Some((transform, effect)) =
@@ -217,6 +221,12 @@ impl Streams {
             else {
                 continue;
             };
+            // Most of a large level's emitters are far away, and one test does for all their swarms.
+            let widest = || effect.swarms.iter().map(|it| radius_of(scene, &it.shape, it)).fold(0.0, f32::max);
+            let is_plain = emitter.shape.is_none() && !emitter.is_on_screen && !were_running.contains(&id);
+            if is_plain && !frustum.meets(box_around(&transform, *radii.entry(emitter.effect).or_insert_with(widest))) {
+                continue;
+            }
             let (position, swarms) = (Vec3::from(transform.translation), effect.swarms.iter().enumerate());
             for (swarm_index, swarm, (index, births)) in swarms
                 .flat_map(|(at, swarm)| Births::of(emitter, effect, swarm).enumerate().map(move |it| (at, swarm, it)))
@@ -228,8 +238,8 @@ impl Streams {
                 }
                 // A few are enough for a warm-up, in each of whose frames they all live their whole age.
                 let capacity = births.capacity(life).min(if art.take == Take::Real { u64::MAX } else { BLOCK.into() });
-                let (plan, reach) =
-                    ((capacity, births.batch, births.period), reach_of(scene, emitter, swarm, &transform));
+                let radius = radius_of(scene, shape_of(emitter, swarm), swarm);
+                let (plan, reach) = ((capacity, births.batch, births.period), box_around(&transform, radius));
                 let known = old.get_mut(&key).filter(|stream| stream.plan == plan);
                 let (is_known, reach) = known.map_or((false, reach), |stream| (true, stream.widen(reach, now, life)));
                 if reach.is_empty() || !emitter.is_on_screen && !frustum.meets(reach) {

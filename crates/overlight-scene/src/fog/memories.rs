@@ -30,11 +30,12 @@ impl Scene {
         );
         remembered.retain(|&thing| self.locate(thing).is_some() && self.in_fog_of(thing) == InFog::Remembered);
 
-        let mut things: Vec<_> = remembered.iter().copied().collect();
-        things.sort();
-        for sight in if things.is_empty() && copies.is_empty() { Vec::new() } else { self.with_sights(<[_]>::to_vec) } {
-            let (team, seen): (_, Vec<_>) =
-                (sight.team(), things.iter().filter(|&&thing| sight.shows(self, thing)).collect());
+        for sight in
+            if remembered.is_empty() && copies.is_empty() { Vec::new() } else { self.with_sights(<[_]>::to_vec) }
+        {
+            let (team, mut seen): (_, Vec<_>) =
+                (sight.team(), remembered.iter().filter(|&&thing| sight.shows(self, thing)).collect());
+            seen.sort();
             let is_refuted = |&(own, thing): &(Team, Carrier), copy: &mut Carrier| {
                 own == team
                     && seen.binary_search(&&thing).is_err()
