@@ -21,16 +21,17 @@ use crate::{
 
 #[derive(Clone, Copy, PartialEq)]
 struct Inputs {
-    level: Revision,
     samples: u32,
     orbits: bool,
+    snaps_to_texels: bool,
 }
 
 pub struct LevelCache {
     pub buffers: ArtBuffers,
     /// All of it, in the editor's order. Under a 3D camera, just the floor.
     pub paint: Vec<Run>,
-    /// The index up to which that lies on the world's texels, and the one up to which it cannot be cut away either.
+    /// Where light snaps to texels: the index up to which that lies on the world's, and the one up to which it cannot be
+    /// cut away either.
     pub on_texels: [u32; 2],
     /// The opaque texels of what stands.
     pub cover: Vec<Run>,
@@ -47,6 +48,7 @@ pub struct LevelCache {
     /// For each visible layer, its parallax and the area that was gathered.
     areas: Vec<(Vec2, Rect)>,
     inputs: Option<Inputs>,
+    revision: Option<Revision>,
     seen: Generations,
 }
 
@@ -69,15 +71,21 @@ impl LevelCache {
             gatherings: 0,
             areas: Vec::new(),
             inputs: None,
+            revision: None,
             seen: Generations::default(),
         }
     }
 
     pub fn sync(&mut self, encoder: &mut Encoder<'_>, view: &View) {
-        let inputs = Inputs { level: encoder.scene.level_revision(), samples: encoder.samples, orbits: view.orbits() };
+        let (scene, samples) = (encoder.scene, encoder.samples);
+        let inputs = Inputs { samples, orbits: view.orbits(), snaps_to_texels: scene.lighting.snaps_to_texels };
+        let changes = self.revision.replace(scene.level_revision()).and_then(|seen| scene.level_changes_since(seen));
+        let is_near = |change: &Rect| self.areas.iter().any(|(_, area)| area.overlaps(*change));
+        let was_edited = changes.is_none_or(|changes| changes.iter().any(is_near));
         let is_served = |&(parallax, area): &(Vec2, Rect)| view.is_served_by(area, showing(view, parallax));
         let is_outdated = encoder.outdated(&mut self.seen).is_some_and(|test| self.buffers.styles.iter().any(test));
-        if self.inputs.replace(inputs) != Some(inputs) || is_outdated || !self.areas.iter().all(is_served) {
+        if self.inputs.replace(inputs) != Some(inputs) || was_edited || is_outdated || !self.areas.iter().all(is_served)
+        {
             self.gather(encoder, view);
         }
     }
@@ -131,7 +139,8 @@ impl LevelCache {
             let mix = if matches!(piece.kind, Kind::Opaque | Kind::Masked) { Mix::Over } else { piece.kind.mix() };
             let start = quads.index_count();
             quads.push(&mut self.paint, piece.program, mix, place, piece.shape.pieces.min(Shape::WHOLE));
-            if self.on_texels[0] == start && piece.lies_on_texels(places[place as usize].position) {
+            let may_go_on = scene.lighting.snaps_to_texels && self.on_texels[0] == start;
+            if may_go_on && piece.lies_on_texels(places[place as usize].position) {
                 let stays_whole = self.on_texels[1] == start && !piece.is_cuttable();
                 self.on_texels[..1 + usize::from(stays_whole)].fill(quads.index_count());
             }

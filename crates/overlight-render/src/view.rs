@@ -57,6 +57,8 @@ pub struct View {
     pub record: ViewRecord,
     /// How far outside `visible` art matters to the light.
     pub light_reach: f32,
+    /// How much further art is kept ready for a camera that moves.
+    pub spare_px: f32,
     /// The heights between which models may show.
     pub heights: [f32; 2],
     /// Under a 3D camera, a square of the ground under all that shows.
@@ -133,6 +135,7 @@ impl View {
             picture_from_ground,
             record,
             light_reach: 0.0,
+            spare_px: 64.0,
             heights: [0.0; 2],
             ground: None,
             is_deep,
@@ -276,7 +279,7 @@ impl View {
 
     /// The area whose art is kept ready, so that a moving camera needs new lists only now and then.
     pub fn surroundings(&self, visible: Rect) -> Rect {
-        visible.grown(self.light_reach + 64.0 / self.framing.zoom)
+        visible.grown(self.light_reach + self.spare_px / self.framing.zoom)
     }
 
     /// Whether art that was gathered for `area` still serves to show `visible`, with little to spare.

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Bookmark, Bounds, Clusters, Projection, Rect, Revision, Scene, Sprite, SpriteId};
+use crate::{Art, Bookmark, Bounds, Clusters, InFog, Projection, Rect, Revision, Scene, Sprite, SpriteId};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ModelPlaces {
@@ -11,13 +11,14 @@ pub(crate) struct ModelPlaces {
     solids: Option<Revision>,
     /// For each model, that of its mesh or voxels.
     shapes: Vec<Option<Revision>>,
-    clusters: Clusters,
+    /// Those that a local map shows, and the others.
+    clusters: [Clusters; 2],
     /// They move with no change of their own, so they may be anywhere.
     riders: BTreeSet<u32>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct CoverPlaces {
+pub(crate) struct SpritePlaces {
     bookmark: Option<Bookmark>,
     rules: Option<(Projection, Revision)>,
     /// In picture space.
@@ -36,20 +37,27 @@ impl ModelPlaces {
         if self.solids.replace(scene.solids_revision) != Some(scene.solids_revision) {
             due.extend((0..models.len()).filter(|&index| self.shapes[index] != shape_at(index)));
         }
-        self.clusters.update(due.into_iter().map(|index| {
+        let places = due.into_iter().map(|index| {
             self.shapes[index] = shape_at(index);
             if models[index].as_ref().is_some_and(|model| model.rides.is_some()) {
                 self.riders.insert(index as u32);
                 return (index, None);
             }
             self.riders.remove(&(index as u32));
-            (index, scene.models.id_at(index).and_then(|id| Some(scene.placing_of(id)?.bounds)))
-        }));
+            let id = scene.models.id_at(index);
+            (index, id.and_then(|id| Some((scene.placing_of(id)?.bounds, scene.is_mapped(id.into())))))
+        });
+        let places: Vec<_> = places.collect();
+        for (clusters, is_mapped) in self.clusters.iter_mut().zip([true, false]) {
+            clusters
+                .update(places.iter().map(|&(index, it)| (index, it.filter(|it| it.1 == is_mapped).map(|it| it.0))));
+        }
     }
 }
 
-impl CoverPlaces {
-    fn follow(&mut self, scene: &Scene, projection: Projection) {
+impl SpritePlaces {
+    /// It holds the parts that `wants` accepts, which must always be the same test.
+    fn follow(&mut self, scene: &Scene, projection: Projection, wants: fn(&Sprite, &Art) -> bool) {
         let (sprites, rules) = (scene.sprites.slots(), (projection, scene.images.shapes_revision));
         let has_same_rules = self.rules.replace(rules) == Some(rules);
         let due = scene.sprites.catch_up(&mut self.bookmark).filter(|_| has_same_rules).unwrap_or_else(|| {
@@ -57,14 +65,12 @@ impl CoverPlaces {
             (0..sprites.len()).collect()
         });
         let bounds_of = |sprite: &Sprite| {
-            let parts = sprite.art(scene, projection).filter(|art| art.is_cuttable);
+            let parts = sprite.art(scene, projection).filter(|art| wants(sprite, art));
             let area = parts.map(|art| scene.whole_bounds_of(&art)).reduce(Rect::union)?;
             let area = area.moved(projection.project(sprite.position));
             Some(Bounds { min: area.min.extend(0.0), max: area.max.extend(0.0) })
         };
-        let covers = |sprite: &&Sprite| sprite.visible && sprite.reveals && !sprite.is_actor();
-        self.clusters
-            .update(due.into_iter().map(|index| (index, sprites[index].as_ref().filter(covers).and_then(bounds_of))));
+        self.clusters.update(due.into_iter().map(|index| (index, sprites[index].as_ref().and_then(bounds_of))));
     }
 }
 
@@ -73,16 +79,32 @@ impl Scene {
     pub(crate) fn models_near(&self, meets: impl Fn(Bounds) -> bool) -> impl Iterator<Item = usize> {
         let mut places = self.model_places.lock();
         places.follow(self);
-        let mut found = places.clusters.find(meets);
+        let mut found = places.clusters.each_ref().map(|clusters| clusters.find(&meets)).concat();
         found.extend(&places.riders);
         found.sort();
         found.into_iter().map(|index| index as usize)
     }
 
+    /// The box around the models that a local map shows.
+    pub fn bounds_of_scenery(&self) -> Bounds {
+        let mut places = self.model_places.lock();
+        places.follow(self);
+        let riders = places.riders.iter().filter_map(|&index| self.models.id_at(index as usize));
+        let riders = riders.filter(|&id| self.is_mapped(id.into())).filter_map(|id| Some(self.placing_of(id)?.bounds));
+        riders.fold(places.clusters[0].bounds(), Bounds::union)
+    }
+
+    /// The area of picture space around the sprites that a local map shows.
+    pub(crate) fn area_of_scenery(&self, projection: Projection) -> Rect {
+        let mut places = self.mapped_places.lock();
+        places.follow(self, projection, |it, _| it.visible && it.in_fog.settled(it.is_actor()) == InFog::Auto);
+        places.clusters.bounds().footprint()
+    }
+
     /// The sprites that a cutaway can open, among those whose area of picture space `meets` accepts.
     pub(crate) fn cover_near(&self, projection: Projection, meets: impl Fn(Rect) -> bool) -> Vec<SpriteId> {
         let mut places = self.cover_places.lock();
-        places.follow(self, projection);
+        places.follow(self, projection, |it, art| art.is_cuttable && it.visible && it.reveals && !it.is_actor());
         let found = places.clusters.find(|bounds| meets(bounds.footprint()));
         found.into_iter().filter_map(|index| self.sprites.id_at(index as usize)).collect()
     }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
-use overlight_scene::{Art, Face, Filter, Form, Rect, Role, Scene, Silhouette};
+use overlight_scene::{Art, Face, Filter, Form, Rect, Role, Scene, Silhouette, rounding};
 
 use super::{Kind, Mix, Program};
 use crate::{
@@ -156,7 +156,7 @@ impl Encoded {
         let sways = self.shape.zone == Zone::Standing && picture >> ROLE_SHIFT != 0;
         self.program == Program { shader: None, filter: Filter::Nearest }
             && self.kind.mix() <= Mix::Over
-            && [xx, xy, yx, yy, corner.x, corner.y].iter().all(|number| number.fract() == 0.0)
+            && [xx, xy, yx, yy, corner.x, corner.y].iter().all(|&number| rounding::floor(number) as f32 == number)
             && ((xy, yx) == (0.0, 0.0) || (xx, yy) == (0.0, 0.0))
             && parallax_lag == Vec2::ZERO
             && !sways

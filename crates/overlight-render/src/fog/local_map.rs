@@ -1,10 +1,8 @@
 //! A local map: a picture of the scenery that is seldom drawn, and the fog laid over it on every frame.
 
-use std::hash::{Hash, Hasher};
+use overlight_scene::{Bounds, LiveImage, Scene, fog::LocalMap};
 
-use overlight_scene::{Bounds, Camera, InFog, LiveImage, Scene, Solid, fog::LocalMap};
-
-use super::{FogLook, FogMap, Secrets};
+use super::{FogLook, FogMap, map_scenery::MapScenery};
 use crate::{
     gpu::{Binding, Bindings, Context, Pass},
     light::{LightCache, OtherBindings},
@@ -12,48 +10,21 @@ use crate::{
     present::PICTURE_FORMAT,
     resources::Resources,
     shaders,
-    shot::{Shot, ViewCache},
-    view::View,
+    shot::Shot,
 };
 
-/// The scenery is drawn up to four times as large, within this many texels a side.
-const LARGEST_SIDE: u32 = 4096;
-
 pub struct LocalMapCache {
-    scenery: ViewCache,
-    /// The camera and the state of the scenery that it shows, and when that was last looked at.
-    drawn: Option<(Camera, u64, f64)>,
+    scenery: MapScenery,
     fog: Option<FogMap>,
     /// For its group 0.
     light: LightCache,
     bindings: Bindings,
 }
 
-/// Changes when the scenery does, but not as it is animated.
-fn state_of_scenery(scene: &Scene, image: &LiveImage) -> u64 {
-    let mut state = rustc_hash::FxHasher::default();
-    (scene.level_revision(), scene.images_revision(), scene.materials_revision(), image.background).hash(&mut state);
-    for (id, sprite) in
-        scene.sprites().iter().filter(|(_, sprite)| sprite.in_fog.settled(sprite.is_actor()) == InFog::Auto)
-    {
-        let image = scene.playing(id).is_none().then_some(sprite.image);
-        (sprite.position.to_array().map(f32::to_bits), sprite.visible, sprite.tint, image).hash(&mut state);
-    }
-    for (id, model) in scene.models().iter().filter(|&(id, _)| !Secrets::AllThatMoves.hide(scene, id.into())) {
-        (model.transform().to_cols_array().map(f32::to_bits), model.visible, model.tint).hash(&mut state);
-        (id, scene.revision_of(model.solid)).hash(&mut state);
-        if let Solid::Voxels(voxels) = model.solid {
-            scene[voxels].kinds().1.hash(&mut state);
-        }
-    }
-    state.finish()
-}
-
 impl LocalMapCache {
     pub fn new(context: &mut Context) -> Self {
         Self {
-            scenery: ViewCache::new(context),
-            drawn: None,
+            scenery: MapScenery::new(context),
             fog: None,
             light: LightCache::new(context),
             bindings: Bindings::default(),
@@ -68,41 +39,7 @@ impl LocalMapCache {
         (image, map): (&LiveImage, LocalMap),
         shot: &Shot<'_>,
     ) {
-        let (camera, size) = (shot.camera, shot.view.size);
-        let factor = (LARGEST_SIDE / size.max_element()).clamp(1, 4);
-        let scenery = self.scenery.picture(&mut resources.context, size * factor, shot.format);
-        let is_recent = |&(ref drawn, _, at): &(Camera, u64, f64)| {
-            drawn == camera && at < scene.time() && scene.time() < at + f64::from(map.refresh_seconds)
-        };
-        if !self.drawn.as_ref().is_some_and(is_recent) {
-            let state = state_of_scenery(scene, image);
-            if self
-                .drawn
-                .replace((camera.clone(), state, scene.time()))
-                .is_none_or(|old| (&old.0, old.1) != (camera, state))
-            {
-                let mut view = View::new(
-                    scene,
-                    camera.framing(scene, size * factor, factor as f32),
-                    (glam::IVec2::ZERO, size * factor),
-                    factor as f32,
-                );
-                let rise = scene.bounds_of_scenery().size().z / 2.0;
-                view.record.paling = if view.orbits() && rise > 1e-6 { rise.recip() } else { 0.0 };
-                let secrets = Secrets::AllThatMoves;
-                let own = Shot {
-                    view,
-                    secrets,
-                    picture: &scenery,
-                    background: Some(image.background),
-                    shows_world: true,
-                    screen: None,
-                    ..*shot
-                };
-                self.scenery.draw(resources, scene, encoder, &own);
-            }
-        }
-
+        let scenery = self.scenery.draw(resources, scene, encoder, (image.background, map), shot);
         let (view, look) =
             (&shot.view.holding(Bounds::NOTHING), FogLook::of(scene, &shot.secrets).filter(|_| shot.view.is_sound()));
         let Resources { context, pipelines, atlas, .. } = resources;

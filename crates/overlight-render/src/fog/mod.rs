@@ -4,6 +4,7 @@
 mod explored;
 mod fade;
 mod local_map;
+mod map_scenery;
 mod secrets;
 mod sight;
 

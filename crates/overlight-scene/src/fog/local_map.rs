@@ -50,14 +50,8 @@ impl Scene {
     }
 
     /// Actors are left out, or the map's scale would give them away.
-    fn is_mapped(&self, thing: Carrier) -> bool {
+    pub(crate) fn is_mapped(&self, thing: Carrier) -> bool {
         self.root_of(thing).is_some_and(|root| self.in_fog_of(root) == InFog::Auto)
-    }
-
-    /// The box around the models that a local map shows.
-    pub fn bounds_of_scenery(&self) -> Bounds {
-        let models = self.models.iter().filter(|&(id, _)| self.is_mapped(id.into()));
-        models.filter_map(|(id, _)| Some(self.placing_of(id)?.bounds)).fold(Bounds::NOTHING, Bounds::union)
     }
 
     /// The camera that a local map is seen through.
@@ -67,20 +61,14 @@ impl Scene {
         let flatten = |point: Vec3| if orbit.is_some() { point.truncate() } else { projection.project(point) };
         let models = Some(self.bounds_of_scenery()).filter(|it| !it.is_empty());
         let area = map.area.unwrap_or_else(|| {
-            let level =
-                Some(self.level().frame()).filter(|frame| !frame.is_empty()).into_iter().flat_map(Rect::corners);
-            let points =
-                level.map(|corner| projection.unproject(corner)).chain(models.into_iter().flat_map(Bounds::corners));
-            Some(Rect::around(points.map(flatten))).filter(|area| !area.is_empty()).unwrap_or_else(|| {
-                let sprites = self.sprites.iter().filter(|&(id, _)| self.is_mapped(id.into()));
-                let each = sprites.flat_map(|(_, sprite)| {
-                    let bounds = |art: crate::Art| {
-                        Rect::at(Vec2::ZERO, self.size_of(art.look)).transformed(art.picture_from_texel)
-                    };
-                    sprite.art(self, projection).map(move |art| bounds(art).moved(flatten(sprite.position)))
-                });
-                each.fold(Rect::NOTHING, Rect::union)
-            })
+            let corners_of = |area: Rect| {
+                let corners = Some(area).filter(|area| !area.is_empty()).into_iter().flat_map(Rect::corners);
+                corners.map(|corner| projection.unproject(corner))
+            };
+            let points = corners_of(self.level_frame()).chain(models.into_iter().flat_map(Bounds::corners));
+            Some(Rect::around(points.map(flatten)))
+                .filter(|area| !area.is_empty())
+                .unwrap_or_else(|| Rect::around(corners_of(self.area_of_scenery(projection)).map(flatten)))
         });
         let area = if area.is_empty() { Rect::new(0.0, 0.0, 1.0, 1.0) } else { area };
         Ok(Camera {

@@ -194,7 +194,7 @@ impl Scene {
     pub(super) fn with_sights<T>(&self, ask: impl FnOnce(&[Arc<Sight>]) -> T) -> T {
         let inputs = Inputs {
             rosters: [self.sprites.bookmark(), self.models.bookmark()],
-            revisions: [self.sight_revision, self.solids_revision, self.level_revision],
+            revisions: [self.sight_revision, self.solids_revision, self.level_revision()],
             time: self.time(),
             wall_depth: self.fog.wall_depth,
         };

@@ -7,6 +7,7 @@ use super::{Layer, Level, Object, Tile};
 use crate::{
     Projection, Rect, Scene,
     blocker::{self, Edge},
+    rounding,
 };
 
 /// An open line stops points this near to it, in world units.
@@ -15,7 +16,7 @@ const BUCKET: f32 = 64.0;
 /// A shape that spans more buckets than this along a side is tested for every point.
 const WIDEST_IN_BUCKETS: f32 = 32.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Barrier {
     points: Vec<Vec2>,
     closed: bool,
@@ -37,7 +38,7 @@ impl Barrier {
 }
 
 /// The collision shapes of a level's object layers, sorted by place.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Barriers {
     all: Vec<Barrier>,
     buckets: FxHashMap<IVec2, Vec<usize>>,
@@ -45,7 +46,7 @@ pub(crate) struct Barriers {
 }
 
 fn bucket_of(point: Vec2) -> IVec2 {
-    (point / BUCKET).floor().as_ivec2()
+    (point / BUCKET).to_array().map(rounding::floor).into()
 }
 
 impl Barriers {
@@ -104,7 +105,8 @@ impl Scene {
                 kind.collision.iter().any(|shape| Barrier::of(shape, Projection::TopDown).stops(texel))
             })
         };
-        self.survey().barriers.stop(level, point.truncate()) || level.layers.iter().any(tile_stops)
+        let survey = self.survey();
+        survey.barriers.stop(level, point.truncate()) || survey.has_tile_shapes && level.layers.iter().any(tile_stops)
     }
 
     /// Whether the level has a tile under a point. A level with no tiles has ground everywhere.

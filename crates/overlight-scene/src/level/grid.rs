@@ -1,6 +1,6 @@
 use glam::{IVec2, UVec2, Vec2, Vec3, ivec2, uvec2, vec2};
 
-use crate::{Face, Projection, Rect};
+use crate::{Face, Projection, Rect, rounding};
 
 /// How a level's cells are laid out in picture space. The geometry is Tiled's.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
@@ -178,7 +178,7 @@ impl Grid {
         let size = self.size();
         let Some((_, step)) = self.stagger() else {
             let world = self.projection().unproject(picture).truncate();
-            return (world / self.footprint()).floor().as_ivec2();
+            return (world / self.footprint()).to_array().map(rounding::floor).into();
         };
         let rough = (picture / step).floor().as_ivec2();
         let distance = |cell: &IVec2| {

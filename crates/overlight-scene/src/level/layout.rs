@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Backdrop, Content, Layer, Object, Shape, StanceKind, Tile, TileKind, TileMap, mosaic::Stone, stances::Stand,
 };
-use crate::{Art, Color, Look, MaterialId, Rect, Role, Scene, Thing};
+use crate::{Art, Color, Look, MaterialId, Rect, Role, Scene, Thing, rounding};
 
 /// A layer's art within some area.
 #[derive(Clone, Debug, Default)]
@@ -54,7 +54,7 @@ pub struct Placed {
 
 /// Editors put unscaled art on whole pixels, and round halves up.
 fn to_pixel(point: Vec2) -> Vec2 {
-    (point + 0.5).floor()
+    (point + 0.5).map(|number| rounding::floor(number) as f32)
 }
 
 struct Layout<'a> {

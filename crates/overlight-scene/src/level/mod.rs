@@ -1,6 +1,7 @@
 //! A level: layers of tiles, objects and backdrops that are drawn in their editor's order.
 
 mod collision;
+mod edits;
 mod grid;
 mod layer;
 mod layout;
@@ -14,9 +15,10 @@ mod tile_map;
 
 use std::collections::BTreeMap;
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 
-pub(crate) use self::survey::Survey;
+pub(crate) use self::edits::Edits;
+use self::survey::Survey;
 pub use self::{
     grid::{Grid, GridShape, RowOrder, Stagger},
     layer::{Backdrop, Content, Group, Layer},
@@ -27,7 +29,7 @@ pub use self::{
     tile::{Tile, TileKind},
     tile_map::TileMap,
 };
-use crate::{AnyId, Color, Rect, Revision, Scene, SceneError};
+use crate::{AnyId, Color, Rect, Scene, SceneError};
 
 /// Layers on a grid, loaded from an editor or built in code.
 #[derive(Clone, Debug, Default)]
@@ -128,8 +130,10 @@ impl Level {
     /// The whole level's extent in picture space: the editor's frame, or else that of the cells in use.
     pub fn frame(&self) -> Rect {
         self.editor_frame.unwrap_or_else(|| {
-            let cells = self.layers.iter().filter_map(Layer::tiles).flat_map(TileMap::iter);
-            cells.fold(Rect::NOTHING, |frame, (cell, _)| frame.union(self.grid.cell_bounds(cell)))
+            self.layers
+                .iter()
+                .filter_map(Layer::tiles)
+                .fold(Rect::NOTHING, |frame, tiles| tiles.widen(frame, &self.grid))
         })
     }
 
@@ -151,13 +155,6 @@ impl Scene {
         &self.level
     }
 
-    /// The level, to edit. The next frame surveys all of it again; [`Self::set_tile`] avoids that.
-    pub fn level_mut(&mut self) -> &mut Level {
-        self.level_revision = Revision::fresh();
-        self.survey.take();
-        &mut self.level
-    }
-
     /// Replaces the level, and gives the camera its projection.
     pub fn set_level(&mut self, level: Level) {
         self.camera.projection = level.grid.projection();
@@ -177,23 +174,5 @@ impl Scene {
             made.into_iter().flatten().for_each(|handle| _ = self.remove(handle));
         }
         Ok(())
-    }
-
-    /// Changes one cell of a tile layer. [`Tile::EMPTY`] clears it.
-    pub fn set_tile(&mut self, layer: usize, cell: impl Into<IVec2>, tile: Tile) -> Result<(), SceneError> {
-        let tiles =
-            self.level.layers.get_mut(layer).and_then(Layer::tiles_mut).ok_or(SceneError::NotATileLayer(layer))?;
-        tiles.set(cell, tile);
-        self.level_revision = Revision::fresh();
-        Ok(())
-    }
-
-    /// Changes when the level may have.
-    pub fn level_revision(&self) -> Revision {
-        self.level_revision
-    }
-
-    pub(crate) fn survey(&self) -> &Survey {
-        self.survey.get_or_init(|| Survey::of(self))
     }
 }

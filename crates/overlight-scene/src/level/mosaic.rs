@@ -3,13 +3,13 @@
 //! A tile continues into the one below it if their texels meet. Neighbours in the tileset are preferred, which tells
 //! one tree of a forest from the next. The column stands where its run of solid cells ends.
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 
-use super::{Survey, Tile};
-use crate::{Region, Scene, outline::is_body};
+use super::{Grid, Survey, Tile, TileKind, TileMap};
+use crate::{Region, Revision, Scene, outline::is_body};
 
 /// The tallest mosaic, in rows.
-const MOST_ROWS: i32 = 16;
+pub(super) const MOST_ROWS: i32 = 16;
 /// How many rows of a roof or a crown may hang over ground that can be walked on.
 const MOST_HANGING_ROWS: i32 = 3;
 
@@ -102,6 +102,34 @@ impl Mosaics<'_> {
 
     fn image(&self, stone: Stone) -> Option<&Region> {
         self.scene.image(self.scene.image_of(self.scene.level().kind(stone.tile)?.look, 0.0))
+    }
+}
+
+/// All that decides what is [often solid](find_often_solid), but for the barriers.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Evidence {
+    grid: Grid,
+    /// The tiles, the offset, and whether it is for collision.
+    layers: Vec<(Option<Revision>, Vec2, bool)>,
+    upper_layers: Vec<usize>,
+    /// The image, and whether it has collision shapes.
+    kinds: Vec<(Revision, bool)>,
+}
+
+impl Evidence {
+    pub fn of(scene: &Scene, upper_layers: &[usize]) -> Self {
+        let level = scene.level();
+        let image_of = |kind: &TileKind| scene.image_or_checkerboard(scene.image_of(kind.look, 0.0)).revision();
+        Self {
+            grid: level.grid,
+            layers: level
+                .layers
+                .iter()
+                .map(|it| (it.tiles().map(TileMap::revision), it.offset, it.collision))
+                .collect(),
+            upper_layers: upper_layers.into(),
+            kinds: level.kinds.iter().map(|kind| (image_of(kind), !kind.collision.is_empty())).collect(),
+        }
     }
 }
 

@@ -1,6 +1,11 @@
 use glam::Vec2;
 
-use super::{Tile, collision::Barriers, mosaic, stances};
+use super::{
+    Tile,
+    collision::Barriers,
+    mosaic::{self, Evidence},
+    stances,
+};
 use crate::{Rect, Scene};
 
 /// What is learnt from a level as a whole, kept until the level is next edited as a whole.
@@ -9,6 +14,8 @@ pub(crate) struct Survey {
     pub barriers: Barriers,
     /// Whether it has a collision layer or collision objects.
     pub has_collision: bool,
+    /// Whether some kind of tile has collision shapes.
+    pub has_tile_shapes: bool,
     /// The lowest tile layer that shows, or 0 if there is none.
     pub floor_layer: usize,
     /// The tile layers over it in which things may stand, from the bottom up.
@@ -19,15 +26,17 @@ pub(crate) struct Survey {
     pub often_solid: Vec<bool>,
     /// How far any tile's image reaches from its cell's corner.
     pub tile_reach: f32,
+    evidence: Evidence,
 }
 
 impl Survey {
-    pub fn of(scene: &Scene) -> Self {
+    pub fn of(scene: &Scene, old: Option<&Self>) -> Self {
         let level = scene.level();
         let tile_layers = || (0..).zip(&level.layers).filter(|(_, layer)| layer.tiles().is_some() && !layer.collision);
         let floor_layer = tile_layers().find(|(_, layer)| layer.visible).map_or(0, |(index, _)| index);
         let upper_layers =
             tile_layers().filter(|(index, layer)| *index > floor_layer && layer.visible && layer.parallax == Vec2::ONE);
+        let upper_layers: Vec<_> = upper_layers.map(|(index, _)| index).collect();
         let named_above = level.layers.iter().map(|layer| {
             stances::names_above(&layer.name) || layer.groups.iter().any(|group| stances::names_above(&group.name))
         });
@@ -41,13 +50,22 @@ impl Survey {
             barriers: Barriers::of(level),
             has_collision: level.layers.iter().any(|layer| layer.collision)
                 || level.objects().any(|object| object.is("collision")),
+            has_tile_shapes: level.kinds.iter().any(|kind| !kind.collision.is_empty()),
             floor_layer,
-            upper_layers: upper_layers.map(|(index, _)| index).collect(),
+            evidence: Evidence::of(scene, &upper_layers),
+            upper_layers,
             named_above: named_above.collect(),
             often_solid: Vec::new(),
             tile_reach: reaches.fold(0.0, f32::max),
         };
-        survey.often_solid = mosaic::find_often_solid(scene, &survey);
+        // It takes a look at every tile, which fading a layer or moving an object must not.
+        let is_alike = |old: &&Self| {
+            (&old.evidence, &old.barriers, old.has_collision)
+                == (&survey.evidence, &survey.barriers, survey.has_collision)
+        };
+        survey.often_solid = old
+            .filter(is_alike)
+            .map_or_else(|| mosaic::find_often_solid(scene, &survey), |old| old.often_solid.clone());
         survey
     }
 }

@@ -2,7 +2,8 @@ use std::collections::BTreeMap;
 
 use glam::{IVec2, ivec2};
 
-use super::Tile;
+use super::{Grid, Tile};
+use crate::{Rect, Revision};
 
 const CHUNK_BITS: i32 = 4;
 const CHUNK: i32 = 1 << CHUNK_BITS;
@@ -10,10 +11,17 @@ const CHUNK: i32 = 1 << CHUNK_BITS;
 type Row = [Tile; CHUNK as usize];
 
 /// The tiles of one layer. It has no edges: memory follows the cells in use.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct TileMap {
     /// By row, then column.
     chunks: BTreeMap<(i32, i32), Box<[Tile; (CHUNK * CHUNK) as usize]>>,
+    revision: Revision,
+}
+
+impl PartialEq for TileMap {
+    fn eq(&self, other: &Self) -> bool {
+        self.chunks == other.chunks
+    }
 }
 
 fn locate(cell: IVec2) -> ((i32, i32), usize) {
@@ -33,6 +41,7 @@ impl TileMap {
         let (chunk, index) = locate(cell.into());
         if !tile.is_empty() || self.chunks.contains_key(&chunk) {
             self.chunks.entry(chunk).or_insert_with(|| Box::new([Tile::EMPTY; _]))[index] = tile;
+            self.revision = Revision::fresh();
         }
     }
 
@@ -56,6 +65,24 @@ impl TileMap {
         corners
             .map(|corner| [corner, corner.saturating_add(IVec2::splat(CHUNK))])
             .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    }
+
+    pub(crate) fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    /// An area of picture space, grown to hold every cell that is not empty.
+    pub(crate) fn widen(&self, area: Rect, grid: &Grid) -> Rect {
+        // From both ends, so that the area soon holds most chunks whole, and their cells need no look.
+        let from_ends = self.chunks.iter().zip(self.chunks.iter().rev()).flat_map(<[_; 2]>::from);
+        from_ends.take(self.chunks.len()).fold(area, |area, (&(y, x), tiles)| {
+            let bounds_of = |index: i32| grid.cell_bounds(ivec2(x, y) * CHUNK + ivec2(index % CHUNK, index / CHUNK));
+            let corners = [0, CHUNK - 1, CHUNK * (CHUNK - 1), CHUNK * CHUNK - 1];
+            if corners.into_iter().all(|index| area.encloses(bounds_of(index))) {
+                return area;
+            }
+            (0..).zip(tiles.iter()).filter(|it| !it.1.is_empty()).map(|it| bounds_of(it.0)).fold(area, Rect::union)
+        })
     }
 
     /// The cells from `min` to `max`, both included, that are not empty, row by row.

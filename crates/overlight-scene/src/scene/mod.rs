@@ -1,6 +1,6 @@
 mod handles;
 
-use std::{collections::BTreeMap, sync::OnceLock};
+use std::collections::BTreeMap;
 
 use slotmap::{SecondaryMap, SlotMap};
 
@@ -16,12 +16,12 @@ use crate::{
     fog::{Explored, Eye, EyeId, Fog, Memories, SightCache, Team},
     ground::{Ground, Wind},
     images::Images,
-    level::Survey,
+    level::Edits,
     model::Motion,
     particles::Particles,
     playback::Playback,
     revision::Identity,
-    whereabouts::{CoverPlaces, ModelPlaces},
+    whereabouts::{ModelPlaces, SpritePlaces},
 };
 
 /// All that is drawn, as plain data. It needs no GPU, and any number of renderers can draw it.
@@ -70,7 +70,8 @@ pub struct Scene {
     pub(crate) memories: Memories,
     pub(crate) sights: Cached<SightCache>,
     pub(crate) model_places: Cached<ModelPlaces>,
-    pub(crate) cover_places: Cached<CoverPlaces>,
+    pub(crate) cover_places: Cached<SpritePlaces>,
+    pub(crate) mapped_places: Cached<SpritePlaces>,
     /// Changes when an eye or a blocker may have.
     pub(crate) sight_revision: Revision,
     /// Changes when a mesh or voxels may have.
@@ -85,8 +86,7 @@ pub struct Scene {
     materials_revision: Revision,
     pub(crate) shaders: SlotMap<ShaderId, Shader>,
     pub(crate) level: Level,
-    pub(crate) level_revision: Revision,
-    pub(crate) survey: OnceLock<Survey>,
+    pub(crate) level_edits: Edits,
     time: f64,
     placeholders: [Placeholders; 2],
 }
@@ -112,6 +112,7 @@ impl Default for Scene {
             sights: Cached::default(),
             model_places: Cached::default(),
             cover_places: Cached::default(),
+            mapped_places: Cached::default(),
             sight_revision: Revision::fresh(),
             solids_revision: Revision::fresh(),
             lights: SlotMap::default(),
@@ -135,8 +136,7 @@ impl Default for Scene {
             materials_revision: Revision::fresh(),
             shaders: SlotMap::default(),
             level: Level::default(),
-            level_revision: Revision::fresh(),
-            survey: OnceLock::new(),
+            level_edits: Edits::default(),
             time: 0.0,
             placeholders: Default::default(),
         }

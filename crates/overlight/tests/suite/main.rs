@@ -19,6 +19,7 @@ mod foliage;
 mod ground;
 mod harness;
 mod ldtk;
+mod level_edits;
 mod levels;
 mod lights;
 mod materials;
