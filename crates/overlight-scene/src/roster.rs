@@ -7,6 +7,7 @@ use crate::revision::Revision;
 /// Changes are recorded for pages of things and for books of pages, so finding a few among millions is quick.
 const PAGE: usize = 16;
 const PAGES_IN_BOOK: usize = 64;
+const BOOK: usize = PAGE * PAGES_IN_BOOK;
 
 /// A scene's sprites or its models, in the order in which they were added, with a record of where they changed.
 #[derive(Debug)]
@@ -14,8 +15,11 @@ pub struct Roster<Id: Key, T> {
     /// A removed one leaves a gap until there are enough gaps to close.
     list: Vec<Option<T>>,
     ids: Vec<Id>,
+    /// Where the next one goes. All from here on are gaps.
+    end: usize,
+    removed_since_tidying: usize,
     index_of: SlotMap<Id, u32>,
-    /// Changes when the gaps are closed, which moves things to other indices.
+    /// Changes when all gaps are closed, and the list gets shorter.
     layout: Revision,
     clock: u64,
     page_changed_at: Vec<u64>,
@@ -89,12 +93,14 @@ impl<Id: Key, T> Roster<Id, T> {
     }
 
     pub(crate) fn insert(&mut self, thing: T) -> Id {
-        let index = self.list.len();
-        let id = self.index_of.insert(index as u32);
-        self.list.push(Some(thing));
-        self.ids.push(id);
-        self.page_changed_at.resize(index / PAGE + 1, 0);
-        self.book_changed_at.resize(index / PAGE / PAGES_IN_BOOK + 1, 0);
+        let (index, id) = (self.end, self.index_of.insert(self.end as u32));
+        if index == self.list.len() {
+            self.list.push(None);
+            self.ids.push(id);
+            self.page_changed_at.resize(index / PAGE + 1, 0);
+            self.book_changed_at.resize(index / PAGE / PAGES_IN_BOOK + 1, 0);
+        }
+        (self.list[index], self.ids[index], self.end) = (Some(thing), id, index + 1);
         self.touch(index);
         id
     }
@@ -103,8 +109,11 @@ impl<Id: Key, T> Roster<Id, T> {
         let index = self.index_of.remove(id)? as usize;
         self.touch(index);
         let thing = self.list[index].take();
-        if self.list.len() > 2 * self.len() + PAGE * PAGES_IN_BOOK {
-            self.close_gaps();
+        self.removed_since_tidying += 1;
+        if self.list.len() > 2 * self.len() + BOOK {
+            self.close_all_gaps();
+        } else if self.removed_since_tidying > BOOK + self.end / 16 {
+            self.close_young_gaps();
         }
         thing
     }
@@ -128,12 +137,33 @@ impl<Id: Key, T> Roster<Id, T> {
         self.book_changed_at[index / PAGE / PAGES_IN_BOOK] = self.clock;
     }
 
-    fn close_gaps(&mut self) {
-        self.list.retain(Option::is_some);
-        self.ids.retain(|&id| self.index_of.contains_key(id));
-        for (index, &id) in self.ids.iter().enumerate() {
-            self.index_of[id] = index as u32;
+    /// To readers, each index that this touches has just changed.
+    fn close_gaps_from(&mut self, first: usize) {
+        self.removed_since_tidying = 0;
+        for index in first..std::mem::replace(&mut self.end, first) {
+            self.touch(index);
+            if self.list[index].is_some() {
+                self.list.swap(self.end, index);
+                self.ids.swap(self.end, index);
+                self.index_of[self.ids[self.end]] = self.end as u32;
+                self.end += 1;
+            }
         }
+    }
+
+    /// Bullets come and go after a level's props, which keep their indices, so that no reader starts again for them.
+    fn close_young_gaps(&mut self) {
+        let gains = (0..self.end).rev().scan(0_isize, |gain, index| {
+            *gain += if self.list[index].is_none() { 1 } else { -1 };
+            Some((*gain, index))
+        });
+        self.close_gaps_from(gains.chain([(0, self.end)]).max().map_or(0, |(_, index)| index));
+    }
+
+    fn close_all_gaps(&mut self) {
+        self.close_gaps_from(0);
+        self.list.truncate(self.end);
+        self.ids.truncate(self.end);
         self.page_changed_at.truncate(self.list.len().div_ceil(PAGE));
         self.book_changed_at.truncate(self.page_changed_at.len().div_ceil(PAGES_IN_BOOK));
         self.layout = Revision::fresh();
@@ -146,6 +176,8 @@ impl<Id: Key, T: Clone> Clone for Roster<Id, T> {
         Self {
             list: self.list.clone(),
             ids: self.ids.clone(),
+            end: self.end,
+            removed_since_tidying: self.removed_since_tidying,
             index_of: self.index_of.clone(),
             layout: Revision::fresh(),
             clock: self.clock,
@@ -158,6 +190,6 @@ impl<Id: Key, T: Clone> Clone for Roster<Id, T> {
 impl<Id: Key, T> Default for Roster<Id, T> {
     fn default() -> Self {
         let (list, ids, index_of, layout, clock, page_changed_at, book_changed_at) = Default::default();
-        Self { list, ids, index_of, layout, clock, page_changed_at, book_changed_at }
+        Self { list, ids, end: 0, removed_since_tidying: 0, index_of, layout, clock, page_changed_at, book_changed_at }
     }
 }

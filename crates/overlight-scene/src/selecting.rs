@@ -107,8 +107,9 @@ impl Scene {
             Carrier::Sprite(id) => Some(self.pixels_of_sprite(framing, *id)),
             _ => None,
         });
-        let models = self.models.iter().filter(|(id, model)| model.rides.is_some() || roots.contains(&(*id).into()));
-        let models = models.filter_map(|(id, _)| self.placing_of(id)).filter(|placing| roots.contains(&placing.root));
+        let riders = self.riders().into_iter().filter_map(|index| self.models.id_at(index));
+        let models = roots.iter().filter_map(|root| root.model()).chain(riders);
+        let models = models.filter_map(|id| self.placing_of(id)).filter(|placing| roots.contains(&placing.root));
         sprites.chain(models.map(|placing| framing.pixels_around(placing.bounds))).fold(Rect::NOTHING, Rect::union)
     }
 

@@ -13,8 +13,13 @@ pub(crate) struct ModelPlaces {
     shapes: Vec<Option<Revision>>,
     /// Those that a local map shows, and the others.
     clusters: [Clusters; 2],
-    /// They move with no change of their own, so they may be anywhere.
-    riders: BTreeSet<u32>,
+}
+
+/// The models that ride. They move with no change of their own, so they may be anywhere.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Riders {
+    bookmark: Option<Bookmark>,
+    indices: BTreeSet<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -30,7 +35,7 @@ impl ModelPlaces {
         let models = scene.models.slots();
         let shape_at = |index: usize| Some(scene.revision_of(models[index].as_ref()?.solid));
         let mut due = scene.models.catch_up(&mut self.bookmark).unwrap_or_else(|| {
-            (self.clusters, self.riders) = Default::default();
+            self.clusters = Default::default();
             (0..models.len()).collect()
         });
         self.shapes.resize(models.len(), None);
@@ -39,12 +44,7 @@ impl ModelPlaces {
         }
         let places = due.into_iter().map(|index| {
             self.shapes[index] = shape_at(index);
-            if models[index].as_ref().is_some_and(|model| model.rides.is_some()) {
-                self.riders.insert(index as u32);
-                return (index, None);
-            }
-            self.riders.remove(&(index as u32));
-            let id = scene.models.id_at(index);
+            let id = scene.models.id_at(index).filter(|_| !scene.is_rider(index));
             (index, id.and_then(|id| Some((scene.placing_of(id)?.bounds, scene.is_mapped(id.into())))))
         });
         let places: Vec<_> = places.collect();
@@ -79,17 +79,34 @@ impl Scene {
     pub(crate) fn models_near(&self, meets: impl Fn(Bounds) -> bool) -> impl Iterator<Item = usize> {
         let mut places = self.model_places.lock();
         places.follow(self);
-        let mut found = places.clusters.each_ref().map(|clusters| clusters.find(&meets)).concat();
-        found.extend(&places.riders);
+        let found = places.clusters.iter().flat_map(|clusters| clusters.find(&meets));
+        let mut found: Vec<_> = found.map(|index| index as usize).chain(self.riders()).collect();
         found.sort();
-        found.into_iter().map(|index| index as usize)
+        found.into_iter()
+    }
+
+    fn is_rider(&self, index: usize) -> bool {
+        self.models.slots()[index].as_ref().is_some_and(|model| model.rides.is_some())
+    }
+
+    /// The indices in [`Self::models`] of those that ride on something, in rising order.
+    pub fn riders(&self) -> Vec<usize> {
+        let Riders { bookmark, indices } = &mut *self.riders.lock();
+        let due = self.models.catch_up(bookmark).unwrap_or_else(|| {
+            indices.clear();
+            (0..self.models.slots().len()).collect()
+        });
+        for index in due {
+            _ = if self.is_rider(index) { indices.insert(index) } else { indices.remove(&index) };
+        }
+        indices.iter().copied().collect()
     }
 
     /// The box around the models that a local map shows.
     pub fn bounds_of_scenery(&self) -> Bounds {
         let mut places = self.model_places.lock();
         places.follow(self);
-        let riders = places.riders.iter().filter_map(|&index| self.models.id_at(index as usize));
+        let riders = self.riders().into_iter().filter_map(|index| self.models.id_at(index));
         let riders = riders.filter(|&id| self.is_mapped(id.into())).filter_map(|id| Some(self.placing_of(id)?.bounds));
         riders.fold(places.clusters[0].bounds(), Bounds::union)
     }

@@ -1,10 +1,10 @@
 //! A local map's picture of the scenery. Gathering a large level's tiles takes many frames' time, so after an edit
 //! that is drawn again in patches, a few on each frame.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 
 use glam::{UVec2, uvec2};
-use overlight_scene::{Camera, Color, Framing, InFog, Rect, Revision, Scene, Solid, fog::LocalMap};
+use overlight_scene::{Bookmark, Camera, Color, Framing, InFog, Rect, Revision, Scene, Solid, fog::LocalMap};
 use wgpu::TextureUsages as Usages;
 
 use super::Secrets;
@@ -38,21 +38,47 @@ pub struct MapScenery {
     whole: (ViewCache, Option<Revision>),
     patch: ViewCache,
     seen: Option<Seen>,
+    sprites: SpriteStates,
     /// The first pixels of the patches that are waiting, the longest first.
     due: Vec<UVec2>,
     last_frame_at: f64,
 }
 
-/// Changes when the scenery does, but not as it is animated.
-fn state_of_scenery(scene: &Scene, background: Color) -> u64 {
-    let mut state = rustc_hash::FxHasher::default();
-    (scene.images_revision(), scene.materials_revision(), background).hash(&mut state);
-    for (id, sprite) in
-        scene.sprites().iter().filter(|(_, sprite)| sprite.in_fog.settled(sprite.is_actor()) == InFog::Auto)
-    {
-        let style = scene.playing(id).is_none().then(|| sprite.style_revision());
-        (sprite.position.to_array().map(f32::to_bits), sprite.visible, sprite.tint, style).hash(&mut state);
+/// Follows the sprites that are scenery.
+#[derive(Default)]
+struct SpriteStates {
+    bookmark: Option<Bookmark>,
+    /// By the scene's indices.
+    each: Vec<u64>,
+    sum: u64,
+}
+
+impl SpriteStates {
+    fn follow(&mut self, scene: &Scene) -> u64 {
+        let sprites = scene.sprites();
+        let due = sprites.catch_up(&mut self.bookmark).unwrap_or_else(|| {
+            (self.each, self.sum) = Default::default();
+            (0..sprites.slots().len()).collect()
+        });
+        self.each.resize(sprites.slots().len(), 0);
+        for index in due {
+            let sprite = sprites.slots()[index].as_ref().filter(|it| it.in_fog.settled(it.is_actor()) == InFog::Auto);
+            let state = sprite.zip(sprites.id_at(index)).map_or(0, |(sprite, id)| {
+                let style = scene.playing(id).is_none().then(|| sprite.style_revision());
+                let looks = (id, sprite.position.to_array().map(f32::to_bits), sprite.visible, sprite.tint, style);
+                // In a sum, the changes of a simpler hash could cancel.
+                BuildHasherDefault::<DefaultHasher>::new().hash_one(looks)
+            });
+            self.sum = self.sum.wrapping_add(state).wrapping_sub(std::mem::replace(&mut self.each[index], state));
+        }
+        self.sum
     }
+}
+
+/// Changes when the scenery does, but not as it is animated.
+fn state_of_scenery(scene: &Scene, sprites: &mut SpriteStates, background: Color) -> u64 {
+    let mut state = rustc_hash::FxHasher::default();
+    (scene.images_revision(), scene.materials_revision(), background, sprites.follow(scene)).hash(&mut state);
     for (id, model) in scene.models().iter().filter(|&(id, _)| !Secrets::AllThatMoves.hide(scene, id.into())) {
         (model.transform().to_cols_array().map(f32::to_bits), model.visible, model.tint).hash(&mut state);
         (id, scene.revision_of(model.solid)).hash(&mut state);
@@ -74,12 +100,13 @@ fn patch_size(scene: &Scene, framing: &Framing) -> UVec2 {
 
 impl MapScenery {
     pub fn new(context: &mut Context) -> Self {
-        let (picture, seen, due, last_frame_at) = Default::default();
+        let (picture, seen, sprites, due, last_frame_at) = Default::default();
         Self {
             picture,
             whole: (ViewCache::new(context), None),
             patch: ViewCache::new(context),
             seen,
+            sprites,
             due,
             last_frame_at,
         }
@@ -140,7 +167,7 @@ impl MapScenery {
         if self.seen.as_ref().is_some_and(|seen| seen.camera == *camera && is_recent(seen)) {
             return false;
         }
-        let state = state_of_scenery(scene, background);
+        let state = state_of_scenery(scene, &mut self.sprites, background);
         let old = self.seen.replace(Seen { camera: camera.clone(), level, state, at: now });
         let Some(old) = old.filter(|old| old.camera == *camera) else { return true };
         if (old.level, old.state) == (level, state) {

@@ -31,6 +31,11 @@ impl Secrets {
             }
     }
 
+    /// The one thing that they leave, with its riders. A cache need not even look at the rest.
+    pub fn subject(&self) -> Option<Carrier> {
+        if let Self::AllBut(root, _) = self { Some(*root) } else { None }
+    }
+
     /// Tells them apart.
     pub fn kind(&self) -> std::mem::Discriminant<Self> {
         std::mem::discriminant(self)

@@ -112,6 +112,11 @@ impl Residents {
             let shows_edited = |model: &Model| matches!(model.solid, Solid::Voxels(id) if edited.contains_key(&id));
             due.extend((0..count).filter(|&slot| models.slots()[slot].as_ref().is_some_and(shows_edited)));
         }
+        if let Some(subject) = encoder.secrets.subject() {
+            let is_carried = |&slot: &usize| models.id_at(slot).and_then(|id| scene.root_of(id)) == Some(subject);
+            due = scene.riders().into_iter().filter(is_carried).collect();
+            due.extend(subject.model().and_then(|id| models.index_of(id)));
+        }
         due.extend(self.watched.drain(..).map(|slot| slot as usize));
         due.sort();
         due.dedup();

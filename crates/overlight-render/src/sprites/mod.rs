@@ -11,7 +11,7 @@ mod subsets;
 use std::ops::Range;
 
 use glam::Vec3;
-use overlight_scene::{Art, Bookmark, ImageId, Look, Projection, Rect, Revision, Scene, Sprite};
+use overlight_scene::{Art, Bookmark, Carrier, ImageId, Look, Projection, Rect, Revision, Scene, Sprite};
 use rustc_hash::FxHashMap;
 
 pub use self::{
@@ -67,10 +67,12 @@ impl Known {
 }
 
 /// A change in one of these makes every sprite new.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Rules {
     projection: Projection,
     largest_margin: f32,
+    /// For a portrait, the index of its sprite, if it has one.
+    subject: Option<Range<usize>>,
 }
 
 /// A change in one of these outdates the records of the sprites near the view.
@@ -144,7 +146,13 @@ impl SpriteCache {
     /// `meets_strokes` says that blended strokes of the canvas must find their places among the sprites.
     pub fn sync(&mut self, encoder: &mut Encoder<'_>, view: &View, meets_strokes: bool) {
         let (scene, sprites) = (encoder.scene, encoder.scene.sprites());
-        let rules = Rules { projection: view.framing.projection, largest_margin: encoder.materials.largest_margin };
+        let subject = encoder.secrets.subject().map(|subject| match subject {
+            Carrier::Sprite(id) => sprites.index_of(id).map_or(0..0, |index| index..index + 1),
+            _ => 0..0,
+        });
+        let wanted = subject.clone().unwrap_or(0..sprites.slots().len());
+        let (projection, largest_margin) = (view.framing.projection, encoder.materials.largest_margin);
+        let rules = Rules { projection, largest_margin, subject: subject.clone() };
         let looks = Looks {
             samples: encoder.samples,
             is_deep: encoder.is_deep,
@@ -154,17 +162,16 @@ impl SpriteCache {
         };
         let bookmark = self.bookmark.replace(sprites.bookmark());
         let (mut has_changed, had_overflowed) = (bookmark != self.bookmark, self.residents.palette.has_overflowed);
-        let has_same_rules = self.rules.replace(rules) == Some(rules);
+        let has_same_rules = self.rules.replace(rules.clone()) == Some(rules);
 
-        match bookmark.filter(|_| has_same_rules).and_then(|bookmark| sprites.changed_since(bookmark)) {
-            Some(ranges) => {
-                self.known.resize(sprites.slots().len(), Known::default());
-                ranges.for_each(|range| self.follow(encoder, view, range));
-            }
-            None => {
-                self.forget(sprites.slots().len());
-                self.follow(encoder, view, 0..sprites.slots().len());
-            }
+        let changed = bookmark.filter(|_| has_same_rules).and_then(|bookmark| sprites.changed_since(bookmark));
+        if changed.is_none() {
+            self.forget();
+        }
+        self.known.resize(wanted.end, Known::default());
+        match changed.filter(|_| subject.is_none()) {
+            Some(ranges) => ranges.for_each(|range| self.follow(encoder, view, range)),
+            None => self.follow(encoder, view, wanted),
         }
         if self.images.replace(scene.images_revision()) != Some(scene.images_revision()) {
             self.measure_again(encoder, view);
@@ -250,9 +257,8 @@ impl SpriteCache {
         }
     }
 
-    fn forget(&mut self, count: usize) {
+    fn forget(&mut self) {
         self.known.clear();
-        self.known.resize(count, Known::default());
         self.listed.clear();
         self.measured.clear();
         self.residents.clear();
@@ -335,10 +341,10 @@ impl SpriteCache {
             sprites.sort_unstable();
             return sprites.into_iter().for_each(|index| self.renew(encoder, view, index));
         }
-        for (index, sprite) in (0..).zip(scene.sprites().slots()) {
+        for (index, sprite) in (0..).zip(scene.sprites().slots()).take(self.known.len()) {
             let mut images =
                 sprite.iter().flat_map(|sprite| sprite.parts.iter().map(|part| part.image).chain([sprite.image]));
-            if images.any(|image| changed.contains_key(&image)) {
+            if self.known[index as usize].style.is_some() && images.any(|image| changed.contains_key(&image)) {
                 self.renew(encoder, view, index);
             }
         }

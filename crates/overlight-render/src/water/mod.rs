@@ -195,14 +195,7 @@ impl WaterCache {
         let mut waters: Vec<(WaterId, Rect)> =
             level.waters.iter().map(|&(id, area)| (id, view.ground_under(area))).collect();
         let of_tiles = waters.len();
-        waters.extend(
-            scene
-                .waters()
-                .map(|(id, water)| {
-                    (id, Rect::around(water.triangles.iter().flatten().copied()).moved(water.position.truncate()))
-                })
-                .filter(|(_, area)| area.overlaps(near)),
-        );
+        waters.extend(scene.waters().map(|(id, water)| (id, water.bounds())).filter(|(_, area)| area.overlaps(near)));
         if waters.len() > MOST_BODIES {
             context.report(RenderError::TooMany { what: "bodies of water", limit: MOST_BODIES });
             waters.truncate(MOST_BODIES);

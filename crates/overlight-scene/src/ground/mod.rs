@@ -13,7 +13,7 @@ pub use self::{
     fluid::{Dye, DyeId, Medium, Plume, PlumeId, Spill},
     foliage::Wind,
     trails::{Stir, StirKind, Stirs},
-    water::{Water, WaterId},
+    water::{Triangles, Water, WaterId},
 };
 use crate::{Revision, Roster, Scene};
 

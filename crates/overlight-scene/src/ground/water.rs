@@ -1,6 +1,6 @@
 //! Bodies of water.
 
-use std::sync::Arc;
+use std::{ops::Deref, sync::Arc};
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
@@ -11,12 +11,33 @@ slotmap::new_key_type! {
     pub struct WaterId;
 }
 
+/// The shape of a [`Water`]. Make it from a `Vec`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Triangles {
+    all: Arc<[[Vec2; 3]]>,
+    bounds: Rect,
+}
+
+impl From<Vec<[Vec2; 3]>> for Triangles {
+    fn from(all: Vec<[Vec2; 3]>) -> Self {
+        Self { bounds: Rect::around(all.iter().flatten().copied()), all: all.into() }
+    }
+}
+
+impl Deref for Triangles {
+    type Target = [[Vec2; 3]];
+
+    fn deref(&self) -> &Self::Target {
+        &self.all
+    }
+}
+
 /// A level sheet of water. It covers its triangles, and the flat tiles whose [`Posture`](crate::level::Posture) names
 /// it. What lies lower than it, or flat at its height, is its bed. Its lengths are in [metres](Scene::metre).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Water {
     /// On the ground, in world units from its position.
-    pub triangles: Arc<[[Vec2; 3]]>,
+    pub triangles: Triangles,
     /// In world units. Its z is the height of the surface.
     pub position: Vec3,
     /// The colour of its depths.
@@ -40,7 +61,7 @@ impl Default for Water {
     /// Water with no triangles, for tiles to name.
     fn default() -> Self {
         Self {
-            triangles: Arc::default(),
+            triangles: Vec::new().into(),
             position: Vec3::ZERO,
             color: Color::hex(0x235a8c),
             clarity: 0.35,
@@ -78,10 +99,10 @@ impl Water {
                 .iter()
                 .map(|corners: &[u32; 3]| corners.map(|index| part.vertices[index as usize].position.truncate()))
         });
-        let triangles: Arc<[_]> = triangles.filter(|[a, b, c]| (b - a).perp_dot(c - a) != 0.0).collect();
+        let triangles: Vec<_> = triangles.filter(|[a, b, c]| (b - a).perp_dot(c - a) != 0.0).collect();
         Self {
             position: Vec3::Z * if triangles.is_empty() { 0.0 } else { mesh.bounds().max.z },
-            triangles,
+            triangles: triangles.into(),
             ..Self::default()
         }
     }
@@ -110,12 +131,18 @@ impl Water {
         Self { flow: vec2(x, y), ..self }
     }
 
+    /// The ground around its triangles.
+    pub fn bounds(&self) -> Rect {
+        self.triangles.bounds.moved(self.position.truncate())
+    }
+
     fn holds(&self, point: Vec2) -> bool {
-        let point = point - self.position.truncate();
-        self.triangles.iter().any(|&[a, b, c]| {
-            let sides = Vec3::from([(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from)));
-            sides.cmpge(Vec3::ZERO).all() || sides.cmple(Vec3::ZERO).all()
-        })
+        let (point, Rect { min, max }) = (point - self.position.truncate(), self.triangles.bounds);
+        (point.cmpge(min) & point.cmple(max)).all()
+            && self.triangles.iter().any(|&[a, b, c]| {
+                let sides = Vec3::from([(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from)));
+                sides.cmpge(Vec3::ZERO).all() || sides.cmple(Vec3::ZERO).all()
+            })
     }
 }
 

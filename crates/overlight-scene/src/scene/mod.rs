@@ -21,7 +21,7 @@ use crate::{
     particles::Particles,
     playback::Playback,
     revision::Identity,
-    whereabouts::{ModelPlaces, SpritePlaces},
+    whereabouts::{ModelPlaces, Riders, SpritePlaces},
 };
 
 /// All that is drawn, as plain data. It needs no GPU, and any number of renderers can draw it.
@@ -70,6 +70,7 @@ pub struct Scene {
     pub(crate) memories: Memories,
     pub(crate) sights: Cached<SightCache>,
     pub(crate) model_places: Cached<ModelPlaces>,
+    pub(crate) riders: Cached<Riders>,
     pub(crate) cover_places: Cached<SpritePlaces>,
     pub(crate) mapped_places: Cached<SpritePlaces>,
     /// Changes when an eye or a blocker may have.
@@ -111,6 +112,7 @@ impl Default for Scene {
             memories: Memories::default(),
             sights: Cached::default(),
             model_places: Cached::default(),
+            riders: Cached::default(),
             cover_places: Cached::default(),
             mapped_places: Cached::default(),
             sight_revision: Revision::fresh(),

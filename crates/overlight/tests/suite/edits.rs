@@ -117,6 +117,37 @@ fn a_levels_walls_enclose_just_their_cells() {
 }
 
 #[test]
+fn things_that_come_and_go_keep_their_order_and_never_make_a_reader_start_again() {
+    let (mut scene, mut studio, rng) = (stage(), Studio::open(), &mut Rng::with_seed(6));
+    let (look, cube) = (plain(&mut scene, 6, 6, Color::WHITE), scene.add(Mesh::cuboid(Vec3::splat(3.0))));
+    // In few rows, so that age settles many ties. Some are copies, which share their style.
+    let add = |scene: &mut Scene, rng: &mut Rng, left: f32| {
+        let (at, tint) =
+            ((point_in(rng, 16.0) * vec2(8.0, 1.0)).floor() * vec2(1.0, 16.0), Color::hex(rng.u32(..1 << 24)));
+        let own = Sprite::upright(look).tint(tint);
+        let like = scene.sprites().slots().iter().rev().flatten().next().filter(|_| rng.bool()).cloned();
+        let sprite = scene.add(like.unwrap_or(own).at(at.x + left, at.y));
+        (sprite, scene.add(Model::new(cube).at(at.x + left, at.y + 4.0).tint(tint)))
+    };
+    let props: Vec<_> = (0..6000).map(|_| add(&mut scene, rng, 0.0)).collect();
+    let (mut young, bookmark) = (Vec::new(), scene.sprites().bookmark());
+    scene.remove(props[7].0);
+    for round in 0..16 {
+        young.extend((0..700).map(|_| add(&mut scene, rng, 128.0)));
+        while young.len() > 300 {
+            let (sprite, model) = young.remove(rng.usize(..young.len()));
+            assert!(scene.remove(sprite) && scene.remove(model));
+        }
+        assert!(scene.sprites().iter().skip(5999).map(|it| it.0).eq(young.iter().map(|it| it.0)));
+        let picture = studio.shoot(&scene);
+        if round % 5 == 0 {
+            assert_same(&picture, &shoot(&scene.clone()), 0);
+        }
+    }
+    assert!(scene.sprites().changed_since(bookmark).is_some() && scene.sprites().slots().len() < 9000);
+}
+
+#[test]
 fn clusters_find_what_a_look_at_every_box_does() {
     let (rng, mut clusters, mut boxes) = (&mut Rng::with_seed(2), Clusters::default(), vec![None; 400]);
     for _ in 0..200 {
