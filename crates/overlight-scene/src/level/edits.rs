@@ -21,6 +21,21 @@ pub(crate) struct Edits {
     outdated_survey: Option<Survey>,
 }
 
+impl Level {
+    /// The area of picture space that holds the cells, in any layer, whose stances one cell may decide: those that lie
+    /// over it, and in a mosaic the rows above.
+    fn affected_by(&self, layer: usize, cell: IVec2) -> Rect {
+        let area =
+            self.grid.cell_bounds(cell).moved(self.layers[layer].offset).grown(self.offsets().size().max_element());
+        let rows = if self.grid.is_square_on() { MOST_ROWS } else { 0 };
+        area.union(area.moved(Vec2::NEG_Y * rows as f32 * self.grid.size().y))
+    }
+
+    fn offsets(&self) -> Rect {
+        Rect::around(self.layers.iter().filter(|layer| layer.tiles().is_some()).map(|layer| layer.offset))
+    }
+}
+
 impl Scene {
     /// The level, to edit. Views gather its art again, wherever the edit is; [`Self::set_tile`] avoids that.
     pub fn level_mut(&mut self) -> &mut Level {
@@ -39,6 +54,10 @@ impl Scene {
             edits.latest.truncate(EDITS_REMEMBERED - 1);
             edits.latest.push_front((std::mem::take(&mut edits.revision), layer, cell));
             edits.frame.take();
+            if let Some(mut situations) = edits.survey.get().map(|survey| survey.situations.lock()) {
+                let (area, Rect { min, max }) = (self.level.affected_by(layer, cell), self.level.offsets());
+                situations.forget(self.level.grid.cells_around(Rect { min: area.min - max, max: area.max - min }));
+            }
         }
         Ok(())
     }
@@ -56,15 +75,8 @@ impl Scene {
             return Some(Vec::new());
         }
         let oldest = latest.iter().position(|edit| edit.0 == seen)?;
-        // A tile's stance can depend on any layer's cells under it, and in a mosaic on the rows below.
-        let offsets = Rect::around(level.layers.iter().filter(|it| it.tiles().is_some()).map(|it| it.offset));
-        let reach = self.survey().tile_reach + offsets.size().max_element() + level.grid.size().max_element();
-        let rise = Vec2::Y * if level.grid.is_square_on() { MOST_ROWS as f32 * level.grid.size().y } else { 0.0 };
-        let area_of = |&(_, layer, cell): &(_, usize, IVec2)| {
-            let area = level.grid.cell_bounds(cell).moved(level.layers[layer].offset).grown(reach);
-            area.union(area.moved(-rise))
-        };
-        Some(latest.range(..=oldest).map(area_of).collect())
+        let reach = self.survey().tile_reach + level.grid.size().max_element();
+        Some(latest.range(..=oldest).map(|&(_, layer, cell)| level.affected_by(layer, cell).grown(reach)).collect())
     }
 
     /// [`Level::frame`], for what asks on every frame.

@@ -4,7 +4,10 @@ use glam::{Affine2, Vec2, Vec3, vec2};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Backdrop, Content, Layer, Object, Shape, StanceKind, Tile, TileKind, TileMap, mosaic::Stone, stances::Stand,
+    Backdrop, Content, Layer, Object, Shape, StanceKind, Tile, TileKind, TileMap,
+    mosaic::{Mosaics, Stone},
+    situations::{Reliance, Situation},
+    stances::Stand,
 };
 use crate::{Art, Color, Look, MaterialId, Rect, Role, Scene, Thing, rounding};
 
@@ -98,24 +101,23 @@ impl Layout<'_> {
         cells.sort_by_key(|&(cell, ..)| grid.draw_key(cell));
         self.art.placed.reserve(cells.len());
 
-        let mut same_everywhere = FxHashMap::<Tile, usize>::default();
-        let mut by_stand = FxHashMap::<(Tile, StanceKind, [u32; 2]), usize>::default();
+        let (mosaics, mut situations) = (Mosaics { scene, survey: scene.survey() }, scene.survey().situations.lock());
+        // A tile's piece, or else what decides which of its pieces a cell has.
+        let mut by_tile = FxHashMap::<Tile, Result<usize, Reliance>>::default();
+        let mut by_situation = FxHashMap::<(Tile, Situation), usize>::default();
         for (cell, tile, corner) in cells {
-            let piece = if let Some(&piece) = same_everywhere.get(&tile) {
-                piece
-            } else {
-                let Some(kind) = scene.level.kind(tile) else { continue };
-                let (stand, depends_on_neighbours) = scene.stand_of_tile(Stone { layer: self.index, cell, tile }, kind);
-                let piece = *by_stand
-                    .entry((tile, stand.stance, [stand.foot.y, stand.reveals_up_to].map(f32::to_bits)))
-                    .or_insert_with(|| {
-                        self.define(kind.look, scene.corner_from_texel(tile, kind), Color::WHITE, kind.material, stand)
-                    });
-                if !depends_on_neighbours {
-                    same_everywhere.insert(tile, piece);
-                }
-                piece
-            };
+            let Some(kind) = scene.level.kind(tile) else { continue };
+            let stone = Stone { layer: self.index, cell, tile };
+            let mut define =
+                |stand| self.define(kind.look, scene.corner_from_texel(tile, kind), Color::WHITE, kind.material, stand);
+            let piece = by_tile.entry(tile).or_insert_with(|| {
+                let (stand, reliance) = scene.stand_of_tile(stone, kind);
+                reliance.map_or_else(|| Ok(define(stand)), Err)
+            });
+            let piece = piece.unwrap_or_else(|reliance| {
+                let situation = situations.of(&mosaics, stone, reliance);
+                *by_situation.entry((tile, situation)).or_insert_with(|| define(scene.stand_of_tile(stone, kind).0))
+            });
             self.place(piece, corner, Thing::Tile { layer: self.index, cell });
         }
     }

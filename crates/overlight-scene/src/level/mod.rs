@@ -8,6 +8,7 @@ mod layout;
 mod mosaic;
 mod object;
 mod properties;
+mod situations;
 mod stances;
 mod survey;
 mod tile;

@@ -105,19 +105,20 @@ impl Mosaics<'_> {
     }
 }
 
-/// All that decides what is [often solid](find_often_solid), but for the barriers.
+/// All that decides what [`Mosaics`] finds, but for the barriers.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Evidence {
     grid: Grid,
     /// The tiles, the offset, and whether it is for collision.
     layers: Vec<(Option<Revision>, Vec2, bool)>,
     upper_layers: Vec<usize>,
+    named_above: Vec<bool>,
     /// The image, and whether it has collision shapes.
     kinds: Vec<(Revision, bool)>,
 }
 
 impl Evidence {
-    pub fn of(scene: &Scene, upper_layers: &[usize]) -> Self {
+    pub fn of(scene: &Scene, upper_layers: &[usize], named_above: &[bool]) -> Self {
         let level = scene.level();
         let image_of = |kind: &TileKind| scene.image_or_checkerboard(scene.image_of(kind.look, 0.0)).revision();
         Self {
@@ -128,6 +129,7 @@ impl Evidence {
                 .map(|it| (it.tiles().map(TileMap::revision), it.offset, it.collision))
                 .collect(),
             upper_layers: upper_layers.into(),
+            named_above: named_above.into(),
             kinds: level.kinds.iter().map(|kind| (image_of(kind), !kind.collision.is_empty())).collect(),
         }
     }

@@ -7,6 +7,7 @@ use glam::{Affine2, Vec2, vec2};
 use super::{
     Layer, Object, TileKind,
     mosaic::{Mosaics, Stone},
+    situations::Reliance,
 };
 use crate::{Body, Face, Form, Look, Projection, Rect, Scene, SceneError, WaterId};
 
@@ -199,12 +200,12 @@ impl Scene {
         (if outline.body.is_empty() { outline.bounds() } else { outline.body }.transformed(transform), outline.fill)
     }
 
-    /// How a tile stands, relative to its cell's art corner, and whether that depends on its neighbours.
-    pub(crate) fn stand_of_tile(&self, stone: Stone, kind: &TileKind) -> (Stand, bool) {
+    /// How a tile stands, relative to its cell's art corner, and what that takes from its neighbours.
+    pub(crate) fn stand_of_tile(&self, stone: Stone, kind: &TileKind) -> (Stand, Option<Reliance>) {
         let (grid, layer) = (&self.level.grid, &self.level.layers[stone.layer]);
         let posture = kind.posture.or(layer.posture).settled();
         if let Some(stand) = self.stance_of_layer(stone.layer, layer, posture) {
-            return (stand, false);
+            return (stand, None);
         }
         let (cell, middle) = (grid.size(), grid.corner_to_middle());
         let (body, fill) = self.body_of(kind.look, self.corner_from_texel(stone.tile, kind));
@@ -212,15 +213,17 @@ impl Scene {
 
         if grid.is_square_on() && !rises && posture.stance != Some(StanceKind::Block) {
             let mosaics = Mosaics { scene: self, survey: self.survey() };
-            let rows = if posture.stance.is_some() {
-                Some(mosaics.rows_to_sheet_foot(stone))
-            } else {
-                mosaics.rows_to_foot(stone)
+            let (rows, reliance) = match posture.stance {
+                Some(_) => (Some(mosaics.rows_to_sheet_foot(stone)), Reliance::SheetFoot),
+                None => (mosaics.rows_to_foot(stone), Reliance::Foot),
             };
             let top = if body.min.y <= -cell.y && posture.sway.is_none() { f32::NEG_INFINITY } else { body.min.y };
             let standing =
                 rows.map(|rows| Stand::new(StanceKind::Upright, posture).on(vec2(middle.x, rows as f32 * cell.y), top));
-            return (Stand { is_joined: true, ..standing.unwrap_or_else(|| self.lying(stone.layer, posture)) }, true);
+            return (
+                Stand { is_joined: true, ..standing.unwrap_or_else(|| self.lying(stone.layer, posture)) },
+                Some(reliance),
+            );
         }
 
         let is_within_cell = body.min.x >= -RISE && body.max.x <= cell.x + RISE;
@@ -228,7 +231,7 @@ impl Scene {
         let is_wall = is_within_cell && meets_neighbour && fill >= 0.6;
         let guess = rises.then_some(if is_wall { StanceKind::Block } else { StanceKind::Upright });
         let Some(stance) = posture.stance.or(guess.filter(|_| !self.survey().named_above[stone.layer])) else {
-            return (self.lying(stone.layer, posture), false);
+            return (self.lying(stone.layer, posture), None);
         };
         // A clump spreads over its cell, so its highest texels belong to stems behind the middle.
         let mut stand =
@@ -239,7 +242,7 @@ impl Scene {
         if may_be_undergrowth && !(Mosaics { scene: self, survey: self.survey() }).is_solid(stone) {
             stand.reveals_up_to /= 2.0;
         }
-        (stand, may_be_undergrowth)
+        (stand, may_be_undergrowth.then_some(Reliance::Solidity))
     }
 
     /// How a tile object stands, relative to its position.

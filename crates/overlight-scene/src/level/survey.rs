@@ -4,9 +4,10 @@ use super::{
     Tile,
     collision::Barriers,
     mosaic::{self, Evidence},
+    situations::Situations,
     stances,
 };
-use crate::{Rect, Scene};
+use crate::{Rect, Scene, cached::Cached};
 
 /// What is learnt from a level as a whole, kept until the level is next edited as a whole.
 #[derive(Clone, Debug)]
@@ -26,6 +27,7 @@ pub(crate) struct Survey {
     pub often_solid: Vec<bool>,
     /// How far any tile's image reaches from its cell's corner.
     pub tile_reach: f32,
+    pub situations: Cached<Situations>,
     evidence: Evidence,
 }
 
@@ -40,6 +42,7 @@ impl Survey {
         let named_above = level.layers.iter().map(|layer| {
             stances::names_above(&layer.name) || layer.groups.iter().any(|group| stances::names_above(&group.name))
         });
+        let named_above: Vec<_> = named_above.collect();
         let reaches = level.kinds.iter().map(|kind| {
             let image = Rect::at(Vec2::ZERO, scene.size_of(kind.look));
             let bounds = image.transformed(scene.corner_from_texel(Tile::EMPTY, kind));
@@ -52,20 +55,25 @@ impl Survey {
                 || level.objects().any(|object| object.is("collision")),
             has_tile_shapes: level.kinds.iter().any(|kind| !kind.collision.is_empty()),
             floor_layer,
-            evidence: Evidence::of(scene, &upper_layers),
+            evidence: Evidence::of(scene, &upper_layers, &named_above),
             upper_layers,
-            named_above: named_above.collect(),
+            named_above,
+            situations: Cached::default(),
             often_solid: Vec::new(),
             tile_reach: reaches.fold(0.0, f32::max),
         };
-        // It takes a look at every tile, which fading a layer or moving an object must not.
+        // These take a look at every tile, which fading a layer or moving an object must not.
         let is_alike = |old: &&Self| {
             (&old.evidence, &old.barriers, old.has_collision)
                 == (&survey.evidence, &survey.barriers, survey.has_collision)
         };
-        survey.often_solid = old
-            .filter(is_alike)
-            .map_or_else(|| mosaic::find_often_solid(scene, &survey), |old| old.often_solid.clone());
+        match old.filter(is_alike) {
+            Some(old) => {
+                survey.often_solid = old.often_solid.clone();
+                std::mem::swap(&mut *survey.situations.lock(), &mut old.situations.lock());
+            }
+            None => survey.often_solid = mosaic::find_often_solid(scene, &survey),
+        }
         survey
     }
 }

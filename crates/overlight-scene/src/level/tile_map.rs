@@ -7,14 +7,16 @@ use crate::{Rect, Revision};
 
 const CHUNK_BITS: i32 = 4;
 const CHUNK: i32 = 1 << CHUNK_BITS;
+pub(super) const CELLS_IN_CHUNK: usize = (CHUNK * CHUNK) as usize;
 
+/// Its row, then its column.
+pub(super) type ChunkKey = (i32, i32);
 type Row = [Tile; CHUNK as usize];
 
 /// The tiles of one layer. It has no edges: memory follows the cells in use.
 #[derive(Clone, Debug, Default)]
 pub struct TileMap {
-    /// By row, then column.
-    chunks: BTreeMap<(i32, i32), Box<[Tile; (CHUNK * CHUNK) as usize]>>,
+    chunks: BTreeMap<ChunkKey, Box<[Tile; CELLS_IN_CHUNK]>>,
     revision: Revision,
 }
 
@@ -24,7 +26,8 @@ impl PartialEq for TileMap {
     }
 }
 
-fn locate(cell: IVec2) -> ((i32, i32), usize) {
+#[inline]
+pub(super) fn locate(cell: IVec2) -> (ChunkKey, usize) {
     let (chunk, within) = (cell >> CHUNK_BITS, cell & (CHUNK - 1));
     ((chunk.y, chunk.x), (within.y * CHUNK + within.x) as usize)
 }

@@ -41,15 +41,22 @@ fn all_tiles_whose_stance_an_edit_changes_are_in_its_area() {
     let ((mut scene, grass, tree), mut rng, mut farthest) = (forest(8), Rng::with_seed(3), 0);
     scene.level_mut().layers[COLLISION].offset = vec2(48.0, -32.0);
     trees_in(&scene);
-    for (x, y) in (0..8).flat_map(|x| (0..12).map(move |y| (x, y))) {
-        scene.set_tile(TREES, (x, y), tree[y as usize]).unwrap();
+    for (x, y) in (0..8).flat_map(|x| (10..22).map(move |y| (x, y))) {
+        scene.set_tile(TREES, (x, y), tree[y as usize - 10]).unwrap();
         scene.set_tile(COLLISION, (x - 3, y + 2), grass).unwrap();
     }
+    // It takes the same edits, and only its copies are asked, so it remembers no answer.
+    let mut unasked = scene.clone();
     for _ in 0..200 {
-        let (before, seen, cell) = (trees_in(&scene), scene.level_revision(), ivec2(rng.i32(0..8), rng.i32(0..12)));
-        let (layer, at, tile) =
-            if rng.bool() { (TREES, cell, tree[cell.y as usize]) } else { (COLLISION, cell + ivec2(-3, 2), grass) };
-        scene.set_tile(layer, at, if rng.u8(..8) == 0 { Tile::EMPTY } else { tile }).unwrap();
+        let (before, seen, cell) = (trees_in(&scene), scene.level_revision(), ivec2(rng.i32(0..8), rng.i32(10..22)));
+        let (layer, at, tile) = if rng.bool() {
+            (TREES, cell, tree[cell.y as usize - 10])
+        } else {
+            (COLLISION, cell + ivec2(-3, 2), grass)
+        };
+        let tile = if rng.u8(..8) == 0 { Tile::EMPTY } else { tile };
+        [&mut scene, &mut unasked].into_iter().for_each(|scene| scene.set_tile(layer, at, tile).unwrap());
+        assert_eq!(trees_in(&scene), trees_in(&unasked.clone()));
         let (after, areas) = (trees_in(&scene), scene.level_changes_since(seen).unwrap());
         for (changed, ..) in before.iter().chain(&after).filter(|it| before.contains(it) != after.contains(it)) {
             let bounds = scene.level().grid.cell_bounds(*changed);
