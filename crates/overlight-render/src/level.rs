@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use overlight_scene::{
-    Blend, Color, Rect, Revision, Role, Technique, Thing, WaterId,
+    Art, Blend, Color, Rect, Revision, Role, Technique, Thing, WaterId,
     level::{Layer, LayerArt},
 };
 
@@ -14,6 +14,7 @@ use crate::{
         ArtBuffers, Encoded, Encoder, Generations, Kind, Mix, PlaceRecord, QuadIndices, Quads, Run, Shape, StyleRecord,
         Zone,
     },
+    fog::Secrets,
     gpu::{Context, GpuArray},
     material::Finish,
     view::View,
@@ -92,6 +93,8 @@ impl LevelCache {
 
     fn gather(&mut self, encoder: &mut Encoder<'_>, view: &View) {
         let scene = encoder.scene;
+        // A local map's patches are drawn at different times, and must agree.
+        let is_still = matches!(encoder.secrets, Secrets::AllThatMoves);
         // Standing art is drawn up to three times, in up to four pieces.
         let most = (QuadIndices::most(encoder.context) / 4).min(GpuArray::<StyleRecord>::most(encoder.context));
         let (mut pieces, mut places, mut piece_of_place, mut things) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -112,7 +115,8 @@ impl LevelCache {
             let first = pieces.len();
             pieces.extend(art.pieces.iter().map(|piece| {
                 let finish = finish_in(layer, *encoder.materials.finish(piece.material));
-                let mut encoded = encoder.encode(&piece.art, &finish, piece.height() > 0.0);
+                let look = if is_still { scene.image_of(piece.art.look, 0.0).into() } else { piece.art.look };
+                let mut encoded = encoder.encode(&Art { look, ..piece.art }, &finish, piece.height() > 0.0);
                 self.tallest = self.tallest.max(encoded.shape.top(piece.height()));
                 encoded.record.set_parallax(layer.parallax);
                 if scene.level().tints_like_tiled && layer.tint != Color::WHITE {

@@ -130,6 +130,7 @@ impl MapScenery {
             let mut view = View::new(scene, framing, (corner.as_ivec2(), size), factor as f32);
             let rise = scene.bounds_of_scenery().size().z / 2.0;
             view.record.paling = if view.orbits() && rise > 1e-6 { rise.recip() } else { 0.0 };
+            view.record.time = 0.0;
             if size != framing.size {
                 view.spare_px = 1.0;
             }

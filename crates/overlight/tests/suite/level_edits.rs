@@ -128,6 +128,10 @@ fn a_large_levels_map_takes_edits_in_patches_and_ends_as_if_drawn_whole() {
     const SIDE: i32 = 150;
     let ((mut scene, _, tree), mut renderer) = (forest(SIDE), fresh());
     let (map, look) = (scene.add(LiveImage::local_map(200, 200)), plain(&mut scene, 300, 300, Color::MAGENTA));
+    let waves = [Color::BLUE, Color::WHITE, Color::SKY].map(|color| plain(&mut scene, 16, 16, color));
+    let waves = scene.add(Clip::new(waves, 20.0));
+    let sea = scene.level_mut().add_tile(waves);
+    (0..SIDE).for_each(|x| scene.set_tile(0, (x, 20), sea).unwrap());
     let house = scene.add(Sprite::upright(look).at(800.0, 1300.0));
     scene.keep(|scene| scene.on_screen().rect(Rect::new(0.0, 0.0, 200.0, 200.0), map));
     // The last picture, and how many tiles each frame drew.
