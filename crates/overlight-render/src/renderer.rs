@@ -3,6 +3,7 @@ use overlight_scene::{Camera, Color, Framing, ImageId, Scene, workers};
 
 use crate::{
     Picks, RenderError, Showing, Stats, Target,
+    art::QuadIndices,
     fog::{LocalMapCache, Secrets},
     gpu::{Attachment, Context, Stopwatch},
     pipelines::Recorder,
@@ -70,6 +71,8 @@ impl Renderer {
     ) -> Result<(), RenderError> {
         const SIZE: UVec2 = UVec2::splat(192);
         target.check(&self.resources.context.device)?;
+        // Or else each copy would.
+        scene.prepare();
         let view = Attachment::default().view(&mut self.resources.context, "warm-up", SIZE, target.format, 1);
         let (unseen, mut scene) = (target.stand_in(&view), scene.clone());
         scene.camera = target.camera.unwrap_or(&scene.camera).clone();
@@ -97,6 +100,8 @@ impl Renderer {
                 made => compiled += made,
             }
         }
+        // They have grown to serve the whole level at once.
+        self.resources.quad_indices = QuadIndices::new(&mut self.resources.context);
         (self.resources.take, self.resources.context.stats.compiled_pipelines) = (Take::Real, compiled);
         problem.map_or(Ok(()), Err)
     }

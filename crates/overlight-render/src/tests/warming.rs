@@ -1,7 +1,10 @@
 //! After a warm-up, play compiles nothing.
 
 use glam::{UVec2, Vec2, vec3};
-use overlight_scene::{Color, Emitter, Image, Silhouette, Sprite, Swarm};
+use overlight_scene::{
+    Color, Emitter, Image, Level, Scene, Silhouette, Sprite, Swarm,
+    level::{Layer, TileMap},
+};
 
 use super::{differing, gpu, world::*};
 use crate::{Headless, Renderer, Target};
@@ -66,4 +69,24 @@ fn a_plain_silhouette_that_turns_soft_compiles_nothing() {
 #[test]
 fn a_3d_level_compiles_nothing_once_it_is_warm() {
     walk_into(Silhouette::hatch(Color::RED), &["silhouette", "sun", "cutaway", "meshes", "voxels", "3D camera"]);
+}
+
+#[test]
+fn a_warm_up_leaves_no_more_memory_held_for_a_large_level_than_for_a_small_one() {
+    let gpu = gpu();
+    let view = gpu.texture(UVec2::splat(SIZE), FORMAT).create_view(&Default::default());
+    let (mut renderer, target) = (Renderer::new(&gpu.device), Target::new(&view, FORMAT));
+    let (mut scene, mut level) = (Scene::new(), Level::default());
+    let tile = level.add_tile(scene.add(Image::filled(16, 16, Color::RED)));
+    let [small, large] = [40, 300].map(|side| {
+        let mut floor = TileMap::default();
+        floor.fill((0, 0), (side, side), tile);
+        scene.set_level(Level { layers: vec![Layer::of_tiles("floor", floor)], ..level.clone() });
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        renderer.warm_up(&scene, &mut encoder, &target).unwrap();
+        renderer.draw(&scene, &mut encoder, &target).unwrap();
+        gpu.queue.submit([encoder.finish()]);
+        renderer.stats().gpu_bytes
+    });
+    assert_eq!(small, large);
 }

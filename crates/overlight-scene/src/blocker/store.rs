@@ -22,7 +22,7 @@ pub(crate) struct Blockers {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Filed {
+pub(crate) struct Filed {
     /// All but the riders, which move with no change of their own.
     index: Index,
     riders: BTreeSet<BlockerId>,
@@ -133,7 +133,7 @@ impl Scene {
         self.filed_blockers().index.has_bounded() || !self.filed_blockers().riders.is_empty()
     }
 
-    fn filed_blockers(&self) -> &Filed {
+    pub(crate) fn filed_blockers(&self) -> &Filed {
         self.blockers.current.get_or_init(|| match self.blockers.outdated.lock().take() {
             Some((mut filed, changed)) => {
                 filed.update(self, changed);

@@ -198,6 +198,16 @@ impl Scene {
         self.identity.0
     }
 
+    /// Works out now what the first frame would wait for: the level's stances, where the blockers are, and what the
+    /// eyes see. Call it on the thread that has loaded a large level.
+    pub fn prepare(&self) {
+        self.survey();
+        self.filed_blockers();
+        if self.fog.enabled {
+            self.sight(Team::default());
+        }
+    }
+
     /// The scene's clock, in seconds.
     pub fn time(&self) -> f64 {
         self.time
