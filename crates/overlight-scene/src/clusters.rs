@@ -3,20 +3,34 @@ use rustc_hash::FxHashMap;
 
 use crate::Bounds;
 
-/// A class of sizes, and a square of the ground that is 8 to 32 such sizes wide.
+/// A class of sizes, and a square of the ground.
 type Key = (u32, IVec2);
 
 /// Numbered boxes, grouped by size and place so that a search looks at few of them, at any scale of world.
 #[derive(Clone, Debug, Default)]
 pub struct Clusters {
-    clusters: FxHashMap<Key, Cluster>,
-    /// For each box, its cluster and its index there.
-    seats: Vec<Option<(Key, u32)>>,
+    /// Of the boxes, by squares that are 8 to 32 of their sizes wide.
+    clusters: Groups,
+    /// Of the clusters, by squares of 8 by 8.
+    regions: Groups,
+}
+
+/// Numbered boxes in numbered groups.
+#[derive(Clone, Debug, Default)]
+struct Groups {
+    all: Vec<Group>,
+    free: Vec<u32>,
+    by_key: FxHashMap<Key, u32>,
+    /// For each box, its group and its index there.
+    seats: Vec<Option<(u32, u32)>>,
+    /// Those whose hulls must be worked out again.
+    changed: Vec<u32>,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Cluster {
-    /// None while it must be worked out again.
+struct Group {
+    key: Key,
+    /// None if it has changed, or is free.
     hull: Option<Bounds>,
     members: Vec<(u32, Bounds)>,
 }
@@ -30,55 +44,78 @@ fn key_of(bounds: Bounds) -> Key {
 impl Clusters {
     /// Adds, moves or removes boxes.
     pub fn update(&mut self, changes: impl IntoIterator<Item = (usize, Option<Bounds>)>) {
-        let mut changed = Vec::new();
         for (index, bounds) in changes {
-            self.seats.resize(self.seats.len().max(index + 1), None);
-            self.set(index, bounds.filter(|bounds| !bounds.is_empty()), &mut changed);
+            self.clusters.set(index, bounds.filter(|bounds| !bounds.is_empty()).map(|bounds| (key_of(bounds), bounds)));
         }
-        for key in changed {
-            let Some(cluster) = self.clusters.get_mut(&key).filter(|cluster| cluster.hull.is_none()) else { continue };
-            cluster.hull = cluster.members.iter().map(|member| member.1).reduce(Bounds::union);
-            if cluster.hull.is_none() {
-                self.clusters.remove(&key);
-            }
-        }
+        self.clusters.settle(|index, &Group { key, hull, .. }| {
+            self.regions.set(index, hull.map(|hull| ((key.0, key.1 >> 3), hull)));
+        });
+        self.regions.settle(|_, _| {});
     }
 
     /// The numbers of those that `meets` accepts, in rising order. It must accept any box around one that it does.
     pub fn find(&self, meets: impl Fn(Bounds) -> bool) -> Vec<u32> {
-        let members = self.clusters.values().filter(|it| it.hull.is_some_and(&meets)).flat_map(|it| &it.members);
-        let mut found: Vec<_> = members.filter(|member| meets(member.1)).map(|member| member.0).collect();
+        let regions = self.regions.all.iter().filter(|region| region.hull.is_some_and(&meets));
+        let clusters = regions.flat_map(|region| region.find(&meets));
+        let mut found: Vec<_> = clusters.flat_map(|index| self.clusters.all[index as usize].find(&meets)).collect();
         radsort::sort(&mut found);
         found
     }
 
     /// The box around them all.
     pub fn bounds(&self) -> Bounds {
-        self.clusters.values().filter_map(|cluster| cluster.hull).fold(Bounds::NOTHING, Bounds::union)
+        self.regions.all.iter().filter_map(|region| region.hull).fold(Bounds::NOTHING, Bounds::union)
     }
+}
 
-    fn set(&mut self, index: usize, bounds: Option<Bounds>, changed: &mut Vec<Key>) {
-        let new = bounds.map(|bounds| (key_of(bounds), bounds));
-        if let Some((key, seat)) = self.seats[index]
-            && let Some(cluster) = self.clusters.get_mut(&key)
-        {
-            if bounds == Some(cluster.members[seat as usize].1) {
+impl Group {
+    fn find(&self, meets: impl Fn(Bounds) -> bool) -> impl Iterator<Item = u32> {
+        self.members.iter().filter(move |member| meets(member.1)).map(|member| member.0)
+    }
+}
+
+impl Groups {
+    fn set(&mut self, index: usize, new: Option<(Key, Bounds)>) {
+        self.seats.resize(self.seats.len().max(index + 1), None);
+        if let Some((number, seat)) = self.seats[index] {
+            let (group, seat) = (&mut self.all[number as usize], seat as usize);
+            if new == Some((group.key, group.members[seat].1)) {
                 return;
             }
-            changed.extend(cluster.hull.take().map(|_| key));
-            if let Some((_, bounds)) = new.filter(|new| new.0 == key) {
-                return cluster.members[seat as usize].1 = bounds;
+            self.changed.extend(group.hull.take().map(|_| number));
+            if let Some((_, bounds)) = new.filter(|new| new.0 == group.key) {
+                return group.members[seat].1 = bounds;
             }
-            cluster.members.swap_remove(seat as usize);
-            if let Some(&(moved, _)) = cluster.members.get(seat as usize) {
-                self.seats[moved as usize] = Some((key, seat));
+            group.members.swap_remove(seat);
+            if let Some(&(moved, _)) = group.members.get(seat) {
+                self.seats[moved as usize] = Some((number, seat as u32));
             }
         }
         self.seats[index] = new.map(|(key, bounds)| {
-            let cluster = self.clusters.entry(key).or_default();
-            changed.extend((cluster.hull.take().is_some() || cluster.members.is_empty()).then_some(key));
-            cluster.members.push((index as u32, bounds));
-            (key, cluster.members.len() as u32 - 1)
+            let number = *self.by_key.entry(key).or_insert_with(|| {
+                let number = self.free.pop().unwrap_or(self.all.len() as u32);
+                self.all.resize_with(self.all.len().max(number as usize + 1), Group::default);
+                self.changed.push(number);
+                number
+            });
+            let group = &mut self.all[number as usize];
+            self.changed.extend(group.hull.take().map(|_| number));
+            group.key = key;
+            group.members.push((index as u32, bounds));
+            (number, group.members.len() as u32 - 1)
         });
+    }
+
+    /// Gives each group that has changed its hull, or frees it, and tells of it.
+    fn settle(&mut self, mut tell: impl FnMut(usize, &Group)) {
+        for number in self.changed.drain(..) {
+            let group = &mut self.all[number as usize];
+            group.hull = group.members.iter().map(|member| member.1).reduce(Bounds::union);
+            if group.hull.is_none() {
+                self.by_key.remove(&group.key);
+                self.free.push(number);
+            }
+            tell(number as usize, group);
+        }
     }
 }
