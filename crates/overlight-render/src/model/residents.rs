@@ -153,8 +153,8 @@ impl Residents {
         }
         let (first_coat, finish) =
             (stock.coats(encoder, model.solid).records.start, encoder.materials.finish(model.material));
-        let Some(placing) = scene.placing_of(id).filter(|_| !(may_be_hidden && encoder.secrets.hide(scene, id.into())))
-        else {
+        let is_shown = |&id: &ModelId| !(may_be_hidden && encoder.secrets.hide(scene, id.into()));
+        let Some(placing) = Some(id).filter(is_shown).and_then(|id| scene.placing_of(id)) else {
             // Its mesh may be empty now, and filled later.
             self.instances.set(slot, InstanceRecord { first_coat, ..self.instances[slot] });
             return None;

@@ -5,6 +5,7 @@
 mod explored;
 mod eye;
 mod field;
+mod gazes;
 mod local_map;
 mod memories;
 mod nearby;
@@ -23,7 +24,7 @@ pub use self::{
     sight::Sight,
     walls::Walls,
 };
-pub(crate) use self::{memories::Memories, sight::SightCache};
+pub(crate) use self::{gazes::Gazes, memories::Memories};
 use crate::{Color, ImageId};
 
 /// Whether a scene has fog of war, and how it looks.

@@ -9,7 +9,7 @@ use crate::Rect;
 
 const STRIPS: usize = 64;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Nearby {
     corner: Vec2,
     strips_per_unit: Vec2,
@@ -20,18 +20,18 @@ pub(super) struct Nearby {
 impl Nearby {
     pub fn new(fields: &[Arc<Field>]) -> Self {
         let area = fields.iter().map(|field| field.bounds()).fold(Rect::NOTHING, Rect::union);
-        let mut nearby = Self { corner: area.min, strips_per_unit: STRIPS as f32 / area.size(), groups: Vec::new() };
-        for group in fields.chunks(64) {
-            let mut strips = [[0; STRIPS]; 2];
-            for (bit, field) in group.iter().enumerate() {
-                let [first, last] = [field.bounds().min, field.bounds().max].map(|corner| nearby.strips_at(corner));
-                for (axis, strips) in strips.iter_mut().enumerate() {
-                    strips[first[axis]..=last[axis]].iter_mut().for_each(|strip| *strip |= 1 << bit);
-                }
-            }
-            nearby.groups.push(strips);
-        }
+        let groups = vec![[[0; STRIPS]; 2]; fields.len().div_ceil(64)];
+        let mut nearby = Self { corner: area.min, strips_per_unit: STRIPS as f32 / area.size(), groups };
+        fields.iter().enumerate().for_each(|(index, field)| nearby.add(index, field));
         nearby
+    }
+
+    /// Also for one that has moved. The outermost strips have no end, so it may be anywhere.
+    pub fn add(&mut self, index: usize, field: &Field) {
+        let [first, last] = [field.bounds().min, field.bounds().max].map(|corner| self.strips_at(corner));
+        for (axis, strips) in self.groups[index / 64].iter_mut().enumerate() {
+            strips[first[axis]..=last[axis]].iter_mut().for_each(|strip| *strip |= 1 << (index % 64));
+        }
     }
 
     #[inline]

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
-use super::{InFog, field::Tracer, sight::Gaze};
+use super::{InFog, field::Tracer, gazes::Gaze};
 use crate::{
-    Bookmark, Carrier, ModelId, Rect, Revision, Scene, Solid,
+    Bookmark, Bounds, Carrier, ModelId, Rect, Revision, Scene, Solid,
     blocker::{Edge, Watch},
 };
 
@@ -110,7 +110,8 @@ impl Wall {
         let (Solid::Voxels(voxels), transform) = (scene[self.shape.id].solid, &self.shape.transform) else { return };
         let (voxels, for_normals) = (&scene[voxels], transform.matrix3.inverse().transpose());
         let rise = glam::Mat4::from(*transform).row(2);
-        for (chunk, own) in voxels.chunks() {
+        let slice = Bounds { min: area.min.extend(z), max: area.max.extend(z) };
+        for (chunk, own) in voxels.chunks_near(slice.transformed(&transform.inverse())) {
             let bounds = own.transformed(transform);
             if !(bounds.min.z..bounds.max.z).contains(&z) || !bounds.footprint().overlaps(area) {
                 continue;

@@ -143,10 +143,23 @@ impl Voxels {
 
     /// Each chunk's place on the grid of chunks, with the box around its voxels.
     pub fn chunks(&self) -> impl Iterator<Item = (IVec3, Bounds)> {
-        self.chunks.iter().map(|(&at, chunk)| {
-            let [min, max] = chunk.masks(&self.kinds).extent.map(|corner| (at * CHUNK + corner).as_vec3());
-            (at, Bounds { min, max })
-        })
+        self.chunks.iter().map(|(&at, chunk)| (at, self.bounds_of(at, chunk)))
+    }
+
+    /// Those of [`Self::chunks`] that meet a box, and perhaps more.
+    pub(crate) fn chunks_near(&self, bounds: Bounds) -> Vec<(IVec3, Bounds)> {
+        let [min, max] = [bounds.min - 1.0, bounds.max + 1.0];
+        let count = ((max - min) / CHUNK as f32 + 2.0).element_product();
+        if !(0.0..self.chunks.len() as f32).contains(&count) {
+            return self.chunks().collect();
+        }
+        let near = Self::chunks_between(min.as_ivec3(), max.as_ivec3());
+        near.filter_map(|at| Some((at, self.bounds_of(at, self.chunks.get(&at)?)))).collect()
+    }
+
+    fn bounds_of(&self, at: IVec3, chunk: &Chunk) -> Bounds {
+        let [min, max] = chunk.masks(&self.kinds).extent.map(|corner| (at * CHUNK + corner).as_vec3());
+        Bounds { min, max }
     }
 
     /// A chunk's faces. They are worked out on first use, and again only after an edit in or next to the chunk.

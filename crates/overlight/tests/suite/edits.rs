@@ -68,6 +68,46 @@ fn a_blocker_that_comes_or_goes_leaves_far_eyes_alone() {
     }
 }
 
+#[test]
+fn asking_after_each_move_gives_what_asking_once_at_the_end_does() {
+    let (mut scene, rng) = (Scene::new(), &mut Rng::with_seed(8));
+    let (look, cube) = (plain(&mut scene, 4, 4, Color::RED), scene.add(Mesh::cuboid(Vec3::splat(30.0))));
+    (0..20).for_each(|_| _ = scene.add(random_blocker(rng)));
+    let sprites: Vec<_> = (0..60).map(|_| scene.add(Sprite::upright(look).actor())).collect();
+    let models: Vec<_> = (0..40).map(|i| scene.add(Model { actor: i > 3, ..Model::new(cube) })).collect();
+    for i in 0..12 {
+        scene.add(Eye::new(30.0).team(Team(i as u32 % 2)).on(sprites[5 * i]));
+        scene.add(Eye::new(30.0).on(models[3 * i + 4]));
+    }
+    // It takes the same edits, and only its copies are asked.
+    let mut unasked = scene.clone();
+    let seen = |scene: &Scene| -> Vec<bool> {
+        let is_seen =
+            |i: u32| scene.is_visible_to(Team(i / 1024), middle_of(i % 32 * 10, i / 32 % 32 * 10).extend(0.0));
+        (0..2048).map(is_seen).collect()
+    };
+    let mut sights = Vec::new();
+    for round in 0..400 {
+        let (sprite, model, at) = (sprites[rng.usize(..60)], models[rng.usize(..40)], point_in(rng, 320.0).extend(0.0));
+        let (choice, snapshot) = (rng.u8(..20), scene.sight(Team(0)));
+        let fields: Vec<_> = snapshot.fields().iter().map(|field| field.revision).collect();
+        for scene in [&mut scene, &mut unasked] {
+            match choice {
+                0 => scene[sprite].visible ^= true,
+                1 => scene[model].rides = scene[model].rides.xor(Some(sprite.into())),
+                2 if round > 300 => _ = scene.remove(sprite),
+                ..12 => scene[sprite].position = at,
+                _ => scene[model].position = at / 2.0,
+            }
+        }
+        sights.push(seen(&scene));
+        assert!(sights[round] == seen(&unasked.clone()), "round {round}");
+        assert!(snapshot.fields().iter().map(|field| field.revision).eq(fields));
+    }
+    sights.dedup();
+    assert!(sights.len() > 60);
+}
+
 /// One solid of many edges, as a level's collision layer makes, and whether a point is in it.
 fn maze(scene: &mut Scene) -> impl Fn(Vec2) -> bool + use<> {
     let (mut rng, mut level, mut tiles) = (Rng::with_seed(2), Level::new(Grid::orthogonal(16, 16)), TileMap::default());
