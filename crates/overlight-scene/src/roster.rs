@@ -153,9 +153,11 @@ impl<Id: Key, T> Roster<Id, T> {
 
     /// Bullets come and go after a level's props, which keep their indices, so that no reader starts again for them.
     fn close_young_gaps(&mut self) {
-        let gains = (0..self.end).rev().scan(0_isize, |gain, index| {
-            *gain += if self.list[index].is_none() { 1 } else { -1 };
-            Some((*gain, index))
+        let gains = (0..self.end).rev().scan(0, |moved, index| {
+            *moved += usize::from(self.list[index].is_some());
+            let gaps = self.end - index - *moved;
+            // Where most would move, readers may as well start again.
+            (*moved <= self.len() / 2).then(|| (gaps.saturating_sub(*moved), index))
         });
         self.close_gaps_from(gains.chain([(0, self.end)]).max().map_or(0, |(_, index)| index));
     }

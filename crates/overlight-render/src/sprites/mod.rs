@@ -344,7 +344,7 @@ impl SpriteCache {
         for (index, sprite) in (0..).zip(scene.sprites().slots()).take(self.known.len()) {
             let mut images =
                 sprite.iter().flat_map(|sprite| sprite.parts.iter().map(|part| part.image).chain([sprite.image]));
-            if self.known[index as usize].style.is_some() && images.any(|image| changed.contains_key(&image)) {
+            if images.any(|image| changed.contains_key(&image)) && self.known[index as usize].style.is_some() {
                 self.renew(encoder, view, index);
             }
         }
