@@ -23,9 +23,11 @@ pub(crate) enum Reliance {
 /// Two cells of a layer with the same tile and the same situation stand alike.
 pub(crate) type Situation = u8;
 
-/// For each chunk, those of its layers that have been asked about. Zero is unknown.
+/// A layer, what was asked of it, and the answers in one chunk. Zero is unknown.
+type Answers = ((usize, Reliance), [Situation; CELLS_IN_CHUNK]);
+
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Situations(FxHashMap<ChunkKey, Vec<((usize, Reliance), [Situation; CELLS_IN_CHUNK])>>);
+pub(crate) struct Situations(FxHashMap<ChunkKey, Vec<Answers>>);
 
 impl Situations {
     #[inline]
