@@ -96,7 +96,7 @@ fn asking_after_each_move_gives_what_asking_once_at_the_end_does() {
                 0 => scene[sprite].visible ^= true,
                 1 => scene[model].rides = scene[model].rides.xor(Some(sprite.into())),
                 2 if round > 300 => _ = scene.remove(sprite),
-                ..12 => scene[sprite].position = at,
+                2..12 => scene[sprite].position = at,
                 _ => scene[model].position = at / 2.0,
             }
         }
