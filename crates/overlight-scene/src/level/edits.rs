@@ -39,8 +39,9 @@ impl Level {
 impl Scene {
     /// The level, to edit. Views gather its art again, wherever the edit is; [`Self::set_tile`] avoids that.
     pub fn level_mut(&mut self) -> &mut Level {
-        let Edits { survey, outdated_survey, .. } = std::mem::take(&mut self.level_edits);
-        self.level_edits.outdated_survey = survey.into_inner().or(outdated_survey);
+        let Edits { survey, outdated_survey, latest, .. } = std::mem::take(&mut self.level_edits);
+        // After `set_tile` its situations are not those of the tiles that it surveyed, which a game may put back.
+        self.level_edits.outdated_survey = survey.into_inner().filter(|_| latest.is_empty()).or(outdated_survey);
         &mut self.level
     }
 

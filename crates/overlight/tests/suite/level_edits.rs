@@ -105,6 +105,20 @@ fn the_twin_of_a_solid_tree_follows_each_edit_of_the_whole_level() {
 }
 
 #[test]
+fn a_level_that_is_put_back_after_edits_stands_as_it_did() {
+    let (mut scene, grass, tree) = forest(8);
+    for (x, y) in (0..6).flat_map(|x| [(x, 0), (x, 1)]) {
+        scene.set_tile(TREES, (x, y), tree[10 + y as usize]).unwrap();
+    }
+    scene.set_tile(COLLISION, (3, 1), grass).unwrap();
+    let (saved, before) = (scene.level().clone(), trees_in(&scene));
+    scene.set_tile(COLLISION, (3, 1), Tile::EMPTY).unwrap();
+    assert_ne!(trees_in(&scene), before);
+    scene.set_level(saved);
+    assert_eq!(trees_in(&scene), before);
+}
+
+#[test]
 fn the_frame_holds_just_the_cells_in_use() {
     let (mut rng, stagger) = (Rng::with_seed(5), Stagger { columns: true, even: true });
     let oblique = GridShape::Orthogonal { order: Default::default(), skew: vec2(8.0, -4.0) };
