@@ -45,12 +45,12 @@ impl ModelPlaces {
         let places = due.into_iter().map(|index| {
             self.shapes[index] = shape_at(index);
             let id = scene.models.id_at(index).filter(|_| !scene.is_rider(index));
-            (index, id.and_then(|id| Some((scene.placing_of(id)?.bounds, scene.is_mapped(id.into())))))
+            (index, id.and_then(|id| Some((scene.placing_of(id)?.bounds, scene.is_scenery(id)))))
         });
         let places: Vec<_> = places.collect();
-        for (clusters, is_mapped) in self.clusters.iter_mut().zip([true, false]) {
+        for (clusters, is_scenery) in self.clusters.iter_mut().zip([true, false]) {
             clusters
-                .update(places.iter().map(|&(index, it)| (index, it.filter(|it| it.1 == is_mapped).map(|it| it.0))));
+                .update(places.iter().map(|&(index, it)| (index, it.filter(|it| it.1 == is_scenery).map(|it| it.0))));
         }
     }
 }
@@ -107,7 +107,7 @@ impl Scene {
         let mut places = self.model_places.lock();
         places.follow(self);
         let riders = self.riders().into_iter().filter_map(|index| self.models.id_at(index));
-        let riders = riders.filter(|&id| self.is_mapped(id.into())).filter_map(|id| Some(self.placing_of(id)?.bounds));
+        let riders = riders.filter(|&id| self.is_scenery(id)).filter_map(|id| Some(self.placing_of(id)?.bounds));
         riders.fold(places.clusters[0].bounds(), Bounds::union)
     }
 

@@ -4,7 +4,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 
 use glam::{UVec2, uvec2};
-use overlight_scene::{Bookmark, Camera, Color, Framing, InFog, Rect, Revision, Scene, Solid, fog::LocalMap};
+use overlight_scene::{Bookmark, Camera, Color, Framing, Rect, Revision, Scene, Solid, fog::LocalMap};
 use wgpu::TextureUsages as Usages;
 
 use super::Secrets;
@@ -62,10 +62,10 @@ impl SpriteStates {
         });
         self.each.resize(sprites.slots().len(), 0);
         for index in due {
-            let sprite = sprites.slots()[index].as_ref().filter(|it| it.in_fog.settled(it.is_actor()) == InFog::Auto);
-            let state = sprite.zip(sprites.id_at(index)).map_or(0, |(sprite, id)| {
+            let state = sprites.id_at(index).filter(|&id| scene.is_scenery(id)).map_or(0, |id| {
+                let sprite = &scene[id];
                 let style = scene.playing(id).is_none().then(|| sprite.style_revision());
-                let looks = (id, sprite.position.to_array().map(f32::to_bits), sprite.visible, sprite.tint, style);
+                let looks = (id, sprite.position.to_array().map(f32::to_bits), sprite.tint, style);
                 // In a sum, the changes of a simpler hash could cancel.
                 BuildHasherDefault::<DefaultHasher>::new().hash_one(looks)
             });

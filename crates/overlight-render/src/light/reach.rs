@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{IVec2, Vec2, Vec4, ivec2, vec4};
-use overlight_scene::rounding::floor;
+use overlight_scene::rounding::{floor, square_at};
 
 use super::casters::{Caster, Lamp, Weight};
 
@@ -23,9 +23,8 @@ impl Cells {
 
     /// Those of them in the square around a light.
     pub fn around(&self, lamp: &Lamp) -> Self {
-        let [min, max] = [-lamp.radius, lamp.radius]
-            .map(|reach| (lamp.position.truncate() + reach) / self.side)
-            .map(|at| ivec2(floor(at.x), floor(at.y)));
+        let [min, max] =
+            [-lamp.radius, lamp.radius].map(|reach| (lamp.position.truncate() + reach) / self.side).map(square_at);
         Self {
             side: self.side,
             min: min.clamp(self.min, self.max),

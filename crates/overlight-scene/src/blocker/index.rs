@@ -14,7 +14,7 @@ const LONGEST_IN_BUCKETS: f32 = 64.0 * BUCKET;
 const BURIED_WITHIN: f32 = 0.02;
 
 fn bucket_of(point: Vec2) -> IVec2 {
-    (point / BUCKET).to_array().map(rounding::floor).into()
+    rounding::square_at(point / BUCKET)
 }
 
 fn buckets_of(area: Rect) -> impl Iterator<Item = IVec2> {

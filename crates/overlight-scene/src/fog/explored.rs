@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{EyeId, Team, raster::Raster};
 use crate::{
     Rect, Revision, Scene, SceneError,
-    rounding::{ceil, floor},
+    rounding::{ceil, square_at},
     workers,
 };
 
@@ -83,7 +83,7 @@ impl Explored {
     /// Whether a point of the ground is explored.
     #[inline]
     pub fn contains(&self, point: Vec2) -> bool {
-        let square = IVec2::from((point / self.grain).to_array().map(floor));
+        let square = square_at(point / self.grain);
         let (tile, within) = (square >> SIDE.ilog2(), square & (ExploredTile::SIDE - 1));
         point.is_finite() && self.tiles.get(&tile).is_some_and(|tile| tile.rows[within.y as usize] >> within.x & 1 == 1)
     }

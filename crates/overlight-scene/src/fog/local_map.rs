@@ -49,8 +49,9 @@ impl Scene {
         Ok(MapPen { scene: self, image, framing })
     }
 
-    /// Actors are left out, or the map's scale would give them away.
-    pub(crate) fn is_mapped(&self, thing: Carrier) -> bool {
+    /// Whether a sprite or a model shows, and is or rides on plain scenery. A local map holds only those, or its scale
+    /// would give actors away.
+    pub fn is_scenery(&self, thing: impl Into<Carrier>) -> bool {
         self.root_of(thing).is_some_and(|root| self.in_fog_of(root) == InFog::Auto)
     }
 

@@ -9,7 +9,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::{InFog, field::Tracer, gazes::Gaze};
 use crate::{
-    Bookmark, Bounds, Carrier, ModelId, Rect, Revision, Scene, Solid,
+    Bookmark, Bounds, ModelId, Rect, Revision, Scene, Solid,
     blocker::{Edge, Watch},
 };
 
@@ -169,9 +169,9 @@ impl Walls {
     /// The edges in an area at a height, as of the last [`Self::sync`], each with its wall's top. Those that actors
     /// carry are left out.
     pub fn edges_in(&mut self, scene: &Scene, area: Rect, z: f32) -> Vec<(Edge, f32)> {
-        let is_carried = |rides: Carrier| scene.root_of(rides).is_none_or(|root| scene.in_fog_of(root) != InFog::Auto);
         let blockers = self.blockers.indices(scene).into_iter().flat_map(|index| index.edges_in(area));
-        let blockers = blockers.filter(|(blocker, _)| blocker.is_at(z) && !blocker.rides.is_some_and(is_carried));
+        let blockers =
+            blockers.filter(|(blocker, _)| blocker.is_at(z) && blocker.rides.is_none_or(|it| scene.is_scenery(it)));
         let mut edges: Vec<_> = blockers.map(|(blocker, edge)| (edge, blocker.top)).collect();
         for wall in self.sliced(scene, area, z) {
             wall.slice_voxels(scene, area, z, |edge| edges.push((edge, wall.heights[1])));

@@ -46,7 +46,7 @@ pub(crate) struct Barriers {
 }
 
 fn bucket_of(point: Vec2) -> IVec2 {
-    (point / BUCKET).to_array().map(rounding::floor).into()
+    rounding::square_at(point / BUCKET)
 }
 
 impl Barriers {

@@ -24,15 +24,10 @@ pub(crate) struct Edits {
 impl Level {
     /// The area of picture space that holds the cells, in any layer, whose stances one cell may decide: those that lie
     /// over it, and in a mosaic the rows above.
-    fn affected_by(&self, layer: usize, cell: IVec2) -> Rect {
-        let area =
-            self.grid.cell_bounds(cell).moved(self.layers[layer].offset).grown(self.offsets().size().max_element());
+    fn affected_by(&self, layer: usize, cell: IVec2, offsets: Rect) -> Rect {
+        let area = self.grid.cell_bounds(cell).moved(self.layers[layer].offset).grown(offsets.size().max_element());
         let rows = if self.grid.is_square_on() { MOST_ROWS } else { 0 };
         area.union(area.moved(Vec2::NEG_Y * rows as f32 * self.grid.size().y))
-    }
-
-    fn offsets(&self) -> Rect {
-        Rect::around(self.layers.iter().filter(|layer| layer.tiles().is_some()).map(|layer| layer.offset))
     }
 }
 
@@ -55,9 +50,10 @@ impl Scene {
             edits.latest.truncate(EDITS_REMEMBERED - 1);
             edits.latest.push_front((std::mem::take(&mut edits.revision), layer, cell));
             edits.frame.take();
-            if let Some(mut situations) = edits.survey.get().map(|survey| survey.situations.lock()) {
-                let (area, Rect { min, max }) = (self.level.affected_by(layer, cell), self.level.offsets());
-                situations.forget(self.level.grid.cells_around(Rect { min: area.min - max, max: area.max - min }));
+            if let Some(&Survey { offsets, ref situations, .. }) = edits.survey.get() {
+                let area = self.level.affected_by(layer, cell, offsets);
+                let in_any_layer = Rect { min: area.min - offsets.max, max: area.max - offsets.min };
+                situations.lock().forget(self.level.grid.cells_around(in_any_layer));
             }
         }
         Ok(())
@@ -76,8 +72,9 @@ impl Scene {
             return Some(Vec::new());
         }
         let oldest = latest.iter().position(|edit| edit.0 == seen)?;
-        let reach = self.survey().tile_reach + level.grid.size().max_element();
-        Some(latest.range(..=oldest).map(|&(_, layer, cell)| level.affected_by(layer, cell).grown(reach)).collect())
+        let &Survey { tile_reach, offsets, .. } = self.survey();
+        let areas = latest.range(..=oldest).map(|&(_, layer, cell)| level.affected_by(layer, cell, offsets));
+        Some(areas.map(|area| area.grown(tile_reach + level.grid.size().max_element())).collect())
     }
 
     /// [`Level::frame`], for what asks on every frame.

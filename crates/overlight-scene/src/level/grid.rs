@@ -178,7 +178,7 @@ impl Grid {
         let size = self.size();
         let Some((_, step)) = self.stagger() else {
             let world = self.projection().unproject(picture).truncate();
-            return (world / self.footprint()).to_array().map(rounding::floor).into();
+            return rounding::square_at(world / self.footprint());
         };
         let rough = (picture / step).floor().as_ivec2();
         let distance = |cell: &IVec2| {

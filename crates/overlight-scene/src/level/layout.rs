@@ -57,7 +57,7 @@ pub struct Placed {
 
 /// Editors put unscaled art on whole pixels, and round halves up.
 fn to_pixel(point: Vec2) -> Vec2 {
-    (point + 0.5).map(|number| rounding::floor(number) as f32)
+    rounding::square_at(point + 0.5).as_vec2()
 }
 
 struct Layout<'a> {

@@ -27,6 +27,8 @@ pub(crate) struct Survey {
     pub often_solid: Vec<bool>,
     /// How far any tile's image reaches from its cell's corner.
     pub tile_reach: f32,
+    /// Around those of all tile layers.
+    pub offsets: Rect,
     pub situations: Cached<Situations>,
     evidence: Evidence,
 }
@@ -58,6 +60,7 @@ impl Survey {
             evidence: Evidence::of(scene, &upper_layers, &named_above),
             upper_layers,
             named_above,
+            offsets: Rect::around(level.layers.iter().filter(|it| it.tiles().is_some()).map(|it| it.offset)),
             situations: Cached::default(),
             often_solid: Vec::new(),
             tile_reach: reaches.fold(0.0, f32::max),
