@@ -20,8 +20,8 @@ pub const BOUNCE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 const REACH_IN_CELLS: f32 = 32.0;
 /// The spacing of the coarsest cascade's probes, in cells.
 const WIDEST_SPACING: u32 = 8;
-/// From the coarsest cascade to the cells.
-const ENTRY_POINTS: [&str; 4] = ["far", "middle", "near", "cells"];
+/// The kernels in their order, each with how many rows of cells a row of its output stands for.
+const KERNELS: [(&str, u32); 5] = [("average", 1), ("far", 2), ("middle", 2), ("near", 2), ("cells", 1)];
 
 pub fn map_for(bounce: &Bounce, view: &View) -> GroundMap {
     let cells_per_unit = (REACH_IN_CELLS / bounce.reach).min(view.framing.zoom / 2.0);
@@ -41,8 +41,8 @@ pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
 
 pub struct BounceMaps {
     pub source: Attachment,
-    /// What each entry point writes.
-    outputs: [(Attachment, Bindings); 4],
+    /// What each kernel writes.
+    outputs: [(Attachment, Bindings); KERNELS.len()],
     /// A bit for each cell, set where a wall is.
     walls: GpuArray<u32>,
     walls_of: Option<GroundMap>,
@@ -90,19 +90,24 @@ impl BounceMaps {
         self.walls.upload(context, encoder);
     }
 
-    pub fn output(&mut self, context: &mut Context, map: GroundMap, index: usize) -> wgpu::TextureView {
-        let size = if index == 3 { map.size } else { map.size / UVec2::new(1, 2) };
+    /// The light that reaches each cell.
+    pub fn cells(&mut self, context: &mut Context, map: GroundMap) -> wgpu::TextureView {
+        self.output(context, map, KERNELS.len() - 1)
+    }
+
+    fn output(&mut self, context: &mut Context, map: GroundMap, index: usize) -> wgpu::TextureView {
+        let size = map.size / UVec2::new(1, KERNELS[index].1);
         self.outputs[index].0.storage_view(context, "bounce", size, BOUNCE_FORMAT)
     }
 
     pub fn gather(&mut self, recorder: &mut Recorder<'_>, map: GroundMap) {
         let (context, layout) = (&mut *recorder.context, recorder.pipelines.layouts.bounce.clone());
         let source = self.source.view(context, "bounce source", source_of(map).size, BOUNCE_FORMAT, 1);
-        let mut coarser = source.clone();
-        let groups: [_; 4] = std::array::from_fn(|index| {
+        let (mut coarser, averaged) = (source.clone(), self.output(context, map, 0));
+        let groups: [_; KERNELS.len()] = std::array::from_fn(|index| {
             let output = self.output(context, map, index);
             let bound = [
-                (&source).into(),
+                if index == 0 { &source } else { &averaged }.into(),
                 Binding::Sampler(context.smooth_sampler.clone()),
                 self.walls.buffer().into(),
                 (&coarser).into(),
@@ -115,7 +120,7 @@ impl BounceMaps {
             )
         });
         let kernels: Vec<_> =
-            ENTRY_POINTS.into_iter().zip(&groups).map(|(name, (group, size))| (name, group, *size)).collect();
+            KERNELS.into_iter().zip(&groups).map(|((name, _), (group, size))| (name, group, *size)).collect();
         recorder.compute(shaders::BOUNCE, &layout, &kernels);
     }
 }

@@ -5,7 +5,8 @@
 
 #import overlight::shapes::TAU
 
-@group(0) @binding(0) var source: texture_2d<f32>;
+// What `average` has made, or for that kernel the source.
+@group(0) @binding(0) var ground: texture_2d<f32>;
 @group(0) @binding(1) var smooth_sampler: sampler;
 @group(0) @binding(2) var<storage> walls: array<u32>;
 @group(0) @binding(3) var coarser: texture_2d<f32>;
@@ -14,14 +15,26 @@
 const REACH: f32 = 32.0;
 
 fn map_size() -> vec2i {
-    return vec2i(textureDimensions(source) / 2u);
+    return vec2i(textureDimensions(ground));
+}
+
+// Gives each cell its light, and an alpha of 0 in a wall, so that a ray's step is one plain read.
+@compute @workgroup_size(8, 8)
+fn average(@builtin(global_invocation_id) id: vec3u) {
+    let size = textureDimensions(output);
+    let bit = id.y * size.x + id.x;
+    let light = textureSampleLevel(ground, smooth_sampler, (vec2f(id.xy) + 0.5) / vec2f(size), 0.0).rgb;
+    textureStore(output, id.xy, vec4f(light, f32(~(walls[bit >> 5u] >> (bit & 31u)) & 1u)));
 }
 
 // Beyond the map counts as wall.
-fn is_wall(cell: vec2i) -> bool {
-    let size = map_size();
-    let bit = u32(cell.y * size.x + cell.x);
-    return any(cell < vec2i()) || any(cell >= size) || ((walls[bit >> 5u] >> (bit & 31u)) & 1u) != 0u;
+fn cell_at(point: vec2f) -> vec4f {
+    let is_on_map = all(point >= vec2f()) & all(point < vec2f(map_size()));
+    return select(vec4f(), textureLoad(ground, vec2i(point), 0), is_on_map);
+}
+
+fn is_open(point: vec2f) -> bool {
+    return cell_at(point).a != 0.0;
 }
 
 // The light along a stretch that stands for the distances `span` from a probe, and whether it got through. Light
@@ -30,13 +43,13 @@ fn march(start: vec2f, end: vec2f, span: vec2f) -> vec4f {
     let steps = max(ceil(distance(start, end)), 1.0);
     var sum = vec3f();
     for (var step = 0.5; step < steps; step += 1.0) {
-        let cell = floor(mix(start, end, step / steps));
-        if is_wall(vec2i(cell)) {
+        let cell = cell_at(mix(start, end, step / steps));
+        if cell.a == 0.0 {
             return vec4f(sum, 0.0);
         }
         let left = 1.0 - mix(span.x, span.y, step / steps) / REACH;
         let weight = 3.0 * left * left * (span.y - span.x) / (REACH * steps);
-        sum += weight * textureSampleLevel(source, smooth_sampler, (cell + 0.5) / vec2f(map_size()), 0.0).rgb;
+        sum += weight * cell.rgb;
     }
     return vec4f(sum, 1.0);
 }
@@ -110,7 +123,7 @@ fn cells(@builtin(global_invocation_id) id: vec3u) {
     var sum = vec4f();
     for (var which = 0; which < 4; which++) {
         let next = neighbour_of(at, 2, which);
-        let is_seen = !is_wall(vec2i(at)) && !is_wall(vec2i(mix(at, next.at, 0.6))) && !is_wall(vec2i(mix(at, next.at, 0.99)));
+        let is_seen = is_open(at) && is_open(mix(at, next.at, 0.6)) && is_open(mix(at, next.at, 0.99));
         let light = (coarser_light(next.probe, 2, 0) + coarser_light(next.probe, 2, 1)) / 2.0;
         sum += select(vec4f(), vec4f(light, 1.0) * next.weight, is_seen);
     }

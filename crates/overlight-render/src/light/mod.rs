@@ -281,7 +281,7 @@ impl LightCache {
             (
                 map,
                 bounce.source.view(context, "bounce source", bounce::source_of(map).size, BOUNCE_FORMAT, 1),
-                bounce.output(context, map, 3),
+                bounce.cells(context, map),
             )
         });
 
