@@ -11,6 +11,8 @@ use winit::{
 pub trait Lasting: 'static {}
 impl<T: 'static> Lasting for T {}
 
+pub type AnyGame<'a> = Box<dyn super::game::Game>;
+
 pub fn start(event_loop: EventLoop<()>, app: impl ApplicationHandler + Lasting) -> crate::Result<()> {
     event_loop.spawn_app(app);
     Ok(())

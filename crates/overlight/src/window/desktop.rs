@@ -6,6 +6,8 @@ use winit::{application::ApplicationHandler, event_loop::EventLoop, window::Wind
 pub trait Lasting {}
 impl<T> Lasting for T {}
 
+pub type AnyGame<'a> = Box<dyn super::game::Game + 'a>;
+
 pub fn start(event_loop: EventLoop<()>, mut app: impl ApplicationHandler) -> crate::Result<()> {
     Ok(event_loop.run_app(&mut app).map_err(super::surface::failed)?)
 }

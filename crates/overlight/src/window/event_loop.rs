@@ -12,7 +12,7 @@ use winit::{
 };
 
 use super::{
-    Frame, Key, Lasting, Window, WindowError,
+    Frame, Key, Window, WindowError,
     game::Game,
     platform,
     surface::{Surface, failed},
@@ -24,9 +24,9 @@ const LONGEST_STEP: Duration = Duration::from_millis(250);
 /// The pace of a window that shows nothing, and so has no vsync to wait for.
 const HIDDEN_STEP: Duration = Duration::from_millis(50);
 
-struct App<G> {
+struct App<G: ?Sized> {
     scene: Scene,
-    game: G,
+    game: Box<G>,
     frame: Frame,
     /// The settings that the window has.
     applied: Window,
@@ -39,7 +39,8 @@ struct App<G> {
     outcome: Rc<RefCell<Result<()>>>,
 }
 
-pub fn run(settings: Window, scene: Scene, game: impl Game + Lasting) -> Result<()> {
+/// It is not generic, so that a game does not compile winit's loop again on every build.
+pub fn run(settings: Window, scene: Scene, game: platform::AnyGame<'_>) -> Result<()> {
     let event_loop = EventLoop::new().map_err(|error| match error {
         // The message starts with a place in winit's source.
         EventLoopError::Os(error) => WindowError::NoDisplay(
@@ -74,7 +75,7 @@ fn fullscreen(settings: &Window) -> Option<Fullscreen> {
     settings.fullscreen.then_some(Fullscreen::Borderless(None))
 }
 
-impl<G: Game> App<G> {
+impl<G: Game + ?Sized> App<G> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let attributes = winit::window::Window::default_attributes()
             .with_title(&self.applied.title)
@@ -113,7 +114,7 @@ impl<G: Game> App<G> {
         }
         applied.clone_from(wanted);
 
-        let was_shown = surface.draw(&self.scene, frame, &mut self.game)?;
+        let was_shown = surface.draw(&self.scene, frame, &mut *self.game)?;
         let capped =
             frame.window.frame_cap.and_then(|cap| Duration::try_from_secs_f32(cap.recip()).ok()).unwrap_or_default();
         // Counted from when the frame was due, so that late wake-ups do not add up.
@@ -142,7 +143,7 @@ impl<G: Game> App<G> {
     }
 }
 
-impl<G: Game> ApplicationHandler for App<G> {
+impl<G: Game + ?Sized> ApplicationHandler for App<G> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.surface.is_none() && !self.is_opening {
             let opened = self.open(event_loop);

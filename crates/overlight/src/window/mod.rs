@@ -77,7 +77,7 @@ impl Window {
     /// listens, and the game goes on. So it does on a new device if the old one is lost. A program can run a window only
     /// once. In a browser it adds a canvas to the page and returns at once, and an error takes the page's place.
     pub fn run(self, scene: Scene, update: impl FnMut(&mut Scene, &mut Frame) + Lasting) -> Result<()> {
-        event_loop::run(self, scene, game::Plain(update))
+        event_loop::run(self, scene, Box::new(game::Plain(update)))
     }
 
     /// Like [`Self::run`], with egui over the scene. The [`Frame`] gets only the input that egui leaves.
@@ -87,7 +87,7 @@ impl Window {
         scene: Scene,
         update: impl FnMut(&mut Scene, &mut Frame, &mut egui::Ui) + Lasting,
     ) -> Result<()> {
-        event_loop::run(self, scene, ui::WithUi::new(update))
+        event_loop::run(self, scene, Box::new(ui::WithUi::new(update)))
     }
 }
 

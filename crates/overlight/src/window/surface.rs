@@ -75,7 +75,7 @@ impl Surface {
     }
 
     /// Says whether a frame was shown, which it is not while the window is minimised or hidden.
-    pub fn draw(&mut self, scene: &Scene, frame: &mut Frame, game: &mut impl Game) -> Result<bool> {
+    pub fn draw(&mut self, scene: &Scene, frame: &mut Frame, game: &mut (impl Game + ?Sized)) -> Result<bool> {
         let settings = &frame.window;
         let size = self.size().min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d));
         if size.min_element() == 0 {
