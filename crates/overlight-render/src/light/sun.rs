@@ -90,8 +90,9 @@ impl SunMap {
                 let heights @ [base, _] = heights_of(blocker);
                 if source_of(heights).overlaps(blocker.bounds) {
                     sources = sources.union(source_of(heights));
-                    let lid = (blocker.closed && base > 0.0).then(|| blocker.lid());
-                    corners.extend(lid.into_iter().flatten().flatten().map(|corner| corner.extend(base)));
+                    let lid = if blocker.closed && base > 0.0 { blocker.lid() } else { &[] };
+                    let near = lid.iter().filter(|&&corners| Rect::around(corners).overlaps(source_of([base; 2])));
+                    corners.extend(near.flatten().map(|corner| corner.extend(base)));
                 }
             }
             let edges = Some(sources).filter(|it| !it.is_empty()).into_iter().flat_map(|area| index.edges_in(area));

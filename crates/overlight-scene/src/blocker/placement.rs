@@ -100,6 +100,7 @@ impl Buried {
 pub(super) struct Findings {
     pub buried: OnceLock<Buried>,
     bands: OnceLock<Bands>,
+    lid: OnceLock<Vec<[Vec2; 3]>>,
 }
 
 impl PartialEq for Findings {
@@ -165,15 +166,17 @@ impl Placement {
     }
 
     /// Triangles that fill it.
-    pub fn lid(&self) -> Vec<[Vec2; 3]> {
+    pub fn lid(&self) -> &[[Vec2; 3]] {
+        self.findings.lid.get_or_init(|| self.outline().triangles())
+    }
+
+    fn outline(&self) -> Path {
         let step = |(path, end): (Path, Vec2), edge: &Edge| {
             (if edge.from == end { path } else { path.move_to(edge.from) }.line_to(edge.to), edge.to)
         };
         // Where an outline was turned round, its edges join up from the last to the first.
         let is_forwards = self.edges.windows(2).take(1).all(|pair| pair[0].to == pair[1].from);
         let start = (Path::default(), Vec2::NAN);
-        if is_forwards { self.edges.iter().fold(start, step) } else { self.edges.iter().rev().fold(start, step) }
-            .0
-            .triangles()
+        if is_forwards { self.edges.iter().fold(start, step) } else { self.edges.iter().rev().fold(start, step) }.0
     }
 }
