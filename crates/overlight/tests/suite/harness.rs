@@ -6,10 +6,19 @@ pub const SIZE: u32 = 256;
 pub const GREY: Color = Color::hex(0x808080);
 
 /// With no adapter every picture test fails, with the message that says what to install.
-pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap_or_else(|error| panic!("{error}")));
+fn open_gpu() -> Gpu {
+    Gpu::new().unwrap_or_else(|error| panic!("{error}"))
+}
+
+pub static GPU: LazyLock<Gpu> = LazyLock::new(open_gpu);
 
 /// One renderer draws most scenes, which saves compiling its shaders again and tests that it forgets the last scene.
-static SHARED: LazyLock<Mutex<Headless>> = LazyLock::new(|| Mutex::new(fresh()));
+static SHARED: LazyLock<Mutex<Headless>> = LazyLock::new(on_own_device);
+
+/// A software adapter compiles on one thread for each device, so the renderers that last do not share one.
+fn on_own_device() -> Mutex<Headless> {
+    Mutex::new(Headless::on(&open_gpu()))
+}
 
 pub fn fresh() -> Headless {
     Headless::on(&GPU)
@@ -171,7 +180,7 @@ pub struct Studio(MutexGuard<'static, Headless>);
 
 impl Studio {
     pub fn open() -> Self {
-        static RENDERER: LazyLock<Mutex<Headless>> = LazyLock::new(|| Mutex::new(fresh()));
+        static RENDERER: LazyLock<Mutex<Headless>> = LazyLock::new(on_own_device);
         Self(RENDERER.lock().unwrap_or_else(PoisonError::into_inner))
     }
 

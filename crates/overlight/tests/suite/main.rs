@@ -1,4 +1,4 @@
-//! The library's tests, in one binary that shares one device.
+//! The library's tests, in one binary that shares a few devices.
 
 mod animation;
 mod aseprite;
