@@ -9,15 +9,17 @@ use rustc_hash::FxHashMap;
 
 use super::{
     DecalRecord, flags, flags_of,
+    floor::Floor,
+    is_secret,
     pages::{Needs, PAGE_SIDE, Page, PageKey, Paging},
 };
 use crate::{
     RenderError,
     art::Encoder,
     gpu::{self, Attachment, Bindings, Context, GpuArray, Pass, Slot, word_of},
+    ground::Surroundings,
     pipelines::Recorder,
     shaders,
-    view::View,
 };
 
 /// A page with its border.
@@ -74,6 +76,8 @@ pub struct Baked {
     /// What is waiting to be drawn. The first so many clear their slots.
     pieces: (GpuArray<PieceRecord>, u32),
     bindings: Bindings,
+    /// Whether its pages are read with a filter other than the nearest.
+    pub smooths: bool,
 }
 
 impl Baked {
@@ -92,6 +96,7 @@ impl Baked {
             texture: Attachment::default(),
             pieces: (GpuArray::storage(context, "baked pieces"), 0),
             bindings: Bindings::default(),
+            smooths: false,
         }
     }
 
@@ -99,14 +104,14 @@ impl Baked {
         self.needs.0.glows
     }
 
-    /// Lists the pages around `area`, which is in the world, and returns their texture.
+    /// Returns the texture of the pages around `area`, which is in the world. Those that are not in its floor are listed.
     pub fn sync(
         &mut self,
         art: &mut Encoder<'_>,
-        view: &View,
+        &Surroundings { view, secrets, .. }: &Surroundings<'_>,
         area: Rect,
         list: &mut impl FnMut(Affine3A, DecalRecord),
-    ) -> Option<wgpu::TextureView> {
+    ) -> Option<(wgpu::TextureView, Floor)> {
         let (scene, (decals, revision)) = (art.scene, art.scene.baked());
         let revisions = [revision, scene.identity()];
         let inputs = Inputs { revisions, picture_from_ground: view.picture_from_ground, filter: scene.filter };
@@ -151,15 +156,18 @@ impl Baked {
 
         // Texels stay square where they show large.
         let filter = if scene.filter == Filter::Linear || view.orbits() { Filter::Linear } else { Filter::Nearest };
-        for key in &self.near.1 {
-            let corner = self.corner_of(self.pages[key].slot?.0, 0) + 1;
+        let mut floor = Floor::new(paging.texels_per_unit, view.picture_from_ground * area.center());
+        for key in self.near.1.iter().filter(|key| !is_secret(key.flags, secrets)) {
+            let page = &self.pages[key];
+            let corner = self.corner_of(page.slot?.0, 0) + 1;
             let flags = key.flags | filter as u32 | if needs.has_planes { flags::HAS_PLANES } else { 0 };
-            list(
-                paging.world_from_box(*key, self.pages[key].span),
-                DecalRecord { picture: corner.x | corner.y << 16, flags, ..Zeroable::zeroed() },
-            );
+            if !(key.faces_up() && floor.take(key.tile, corner, flags, page.span)) {
+                let record = DecalRecord { picture: corner.x | corner.y << 16, flags, ..Zeroable::zeroed() };
+                list(paging.world_from_box(*key, page.span), record);
+            }
         }
-        Some(self.view(art.context))
+        self.smooths = filter != Filter::Nearest;
+        Some((self.view(art.context), floor))
     }
 
     fn size(&self) -> UVec2 {

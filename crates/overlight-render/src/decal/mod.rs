@@ -1,6 +1,7 @@
 //! Decals. Like lights they are listed on a grid over the ground, and each surface looks them up as it is drawn.
 
 mod baked;
+mod floor;
 mod lists;
 mod pages;
 
@@ -50,6 +51,10 @@ fn flags_of(decal: &Decal, scene: &Scene) -> u32 {
         | u32::from((decal.glow * 255.0).round() as u8) << 24
 }
 
+fn is_secret(flags: u32, secrets: &Secrets) -> bool {
+    flags & flags::ONLY_IN_SIGHT != 0 && matches!(secrets, Secrets::AllThatMoves)
+}
+
 /// A cell's side on screen.
 const CELL_PX: f32 = 16.0;
 /// The same where live decals lie so thick that what finer cells spare the pixels is worth their making.
@@ -59,8 +64,8 @@ pub struct Decals {
     records: GpuArray<DecalRecord>,
     lists: GpuArray<u32>,
     baked: Option<Baked>,
-    /// What the lists were made from: the grid, and each decal's footprint.
-    listed: (Rect, f32, Vec<Footprint>),
+    /// What the lists were made from: the grid, each decal's footprint, and the floor's table that follows them.
+    listed: (Rect, f32, Vec<Footprint>, Vec<u32>),
     /// Whether any was ever seen to glow by itself.
     pub glows: bool,
     /// The same for having a filter other than the nearest.
@@ -85,8 +90,7 @@ impl Decals {
         let (mut records, mut footprints) = (Vec::new(), Vec::new());
         let mut list = |world_from_box: Affine3A, record: DecalRecord, part: Bounds, is_live: bool| {
             let footprint = Footprint::of(&world_from_box, part, is_live);
-            let is_secret = record.flags & flags::ONLY_IN_SIGHT != 0 && matches!(around.secrets, Secrets::AllThatMoves);
-            if footprint.area.overlaps(area) && !is_secret {
+            if footprint.area.overlaps(area) && !is_secret(record.flags, around.secrets) {
                 let rows = rows_of(&(Affine3A::from_translation(-origin.extend(0.0)) * world_from_box).inverse());
                 records.push(DecalRecord {
                     rows,
@@ -98,10 +102,12 @@ impl Decals {
         };
         self.baked =
             (!scene.baked().0.is_empty()).then(|| self.baked.take().unwrap_or_else(|| Baked::new(art.context)));
-        let texture = self
+        let (texture, floor) = self
             .baked
             .as_mut()
-            .and_then(|baked| baked.sync(art, view, area, &mut |page, record| list(page, record, Decal::BOX, false)));
+            .and_then(|baked| baked.sync(art, around, area, &mut |page, record| list(page, record, Decal::BOX, false)))
+            .unzip();
+        self.smooths |= self.baked.as_ref().is_some_and(|baked| baked.smooths);
         self.glows |= self.baked.as_ref().is_some_and(Baked::glows);
         self.glows = self.glows || scene.decals().any(|(_, decal)| decal.glow > 0.0);
         let may_show = |(_, decal): &(_, &Decal)| {
@@ -139,11 +145,14 @@ impl Decals {
         let grid = Rect { min: (area.min / step).floor() * step, max: (area.max / step).ceil() * step };
         (ground.decal_corner, ground.decal_grid, ground.decal_cells_per_unit) =
             (grid.min - origin, (grid.size() / side).as_uvec2(), side.recip());
-        let listed = (grid, side, footprints);
+        let listed = (grid, side, footprints, floor.unwrap_or_default().table(view, ground));
         if listed != self.listed {
-            self.lists.exchange(&mut lists::of(grid, side, &listed.2));
+            let mut lists = lists::of(grid, side, &listed.2);
+            lists.extend(&listed.3);
+            self.lists.exchange(&mut lists);
             self.listed = listed;
         }
+        ground.floor_start = (self.lists.len() - self.listed.3.len()) as u32;
         texture
     }
 

@@ -14,17 +14,24 @@ pub const PAGE_SIDE: f32 = 128.0;
 /// A decal that spans more pages than this along a side makes all pages coarser.
 const WIDEST_IN_PAGES: f32 = 64.0;
 
-const UP: u8 = 8;
-const DOWN: u8 = 9;
+/// The ways from 0 on are eighths of a turn along the ground.
+const UP: i8 = -2;
+const DOWN: i8 = -1;
 
 /// In the order of drawing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PageKey {
+    way: i8,
     /// Those of `flags` that its decals must share.
     pub flags: u32,
-    way: u8,
     slab: i32,
-    tile: [i32; 2],
+    pub tile: [i32; 2],
+}
+
+impl PageKey {
+    pub fn faces_up(self) -> bool {
+        self.way == UP
+    }
 }
 
 #[derive(Default)]
@@ -65,7 +72,7 @@ impl Needs {
     pub fn with(self, decal: &Decal, scene: &Scene, picture_from_ground: Mat2) -> Self {
         let image = scene.image_or_checkerboard(scene.image_of(decal.look, 0.0));
         let Some(sides) = decal.world_from_box(image.size().as_vec2()).map(|it| it.matrix3) else { return self };
-        let basis = if way_of(decal.normal) >= UP { picture_from_ground * decal.basis } else { decal.basis };
+        let basis = if way_of(decal.normal) <= DOWN { picture_from_ground * decal.basis } else { decal.basis };
         Self {
             finest: self.finest.max(basis.x_axis.length().min(basis.y_axis.length()).recip()),
             longest: self.longest.max(sides.x_axis.length() + sides.y_axis.length()),
@@ -86,17 +93,17 @@ impl Needs {
     }
 }
 
-fn way_of(normal: Vec3) -> u8 {
+fn way_of(normal: Vec3) -> i8 {
     match normal.normalize_or_zero().z {
         0.7.. => UP,
         ..-0.7 => DOWN,
-        _ => (normal.truncate().to_angle() / FRAC_PI_4).round().rem_euclid(8.0) as u8,
+        _ => (normal.truncate().to_angle() / FRAC_PI_4).round().rem_euclid(8.0) as i8,
     }
 }
 
 impl Paging {
     /// From the world to the texels of the pages that face one way, and to the distance along their normal.
-    fn texels_from_world(&self, way: u8) -> Affine3A {
+    fn texels_from_world(&self, way: i8) -> Affine3A {
         let rows = match way {
             UP | DOWN => {
                 let [x, y] = [0, 1].map(|row| self.picture_from_ground.row(row).extend(0.0));

@@ -10,6 +10,8 @@ struct Ground {
     push_placing: vec4f,
     water_placing: vec4f,
     fluid_placing: vec4f,
+    // The first tile in the floor's table of baked decals.
+    floor_placing: vec4f,
     // Four waves: what x, y and 1 are multiplied by for their phases.
     gusts: mat3x4f,
     // From a bend to how far a card's top moves across the picture, and down it.
@@ -26,6 +28,9 @@ struct Ground {
     wind: vec2f,
     decal_corner: vec2f,
     decal_grid: vec2u,
+    floor_size: vec2u,
+    // Where that table is in the decals' lists.
+    floor_start: u32,
     decal_cells_per_unit: f32,
     metre: f32,
     // The height of the water that mirrors.

@@ -35,6 +35,7 @@ pub struct GroundRecord {
     pub push_placing: [f32; 4],
     pub water_placing: [f32; 4],
     pub fluid_placing: [f32; 4],
+    pub floor_placing: [f32; 4],
     pub gusts: [Vec4; 3],
     pub card_axes: Vec4,
     pub dye_colors: [Vec4; 4],
@@ -47,10 +48,11 @@ pub struct GroundRecord {
     pub wind: Vec2,
     pub decal_corner: Vec2,
     pub decal_grid: UVec2,
+    pub floor_size: UVec2,
+    pub floor_start: u32,
     pub decal_cells_per_unit: f32,
     pub metre: f32,
     pub water_plane: f32,
-    pub padding: [u32; 3],
 }
 
 /// Which of the four a scene has.

@@ -76,9 +76,9 @@ fn records_match_their_shaders() {
     assert_layout!(module, "Fade", FadeRecord: before, explored_axes, explored_corner, explored_size, step, sharpness);
 
     let module = &Compiler::default().compose(shaders::ART, None, &["DECALS", "ON_GROUND"]).unwrap();
-    assert_layout!(module, "Ground", GroundRecord: push_placing, water_placing, fluid_placing, gusts, card_axes,
+    assert_layout!(module, "Ground", GroundRecord: push_placing, water_placing, fluid_placing, floor_placing, gusts, card_axes,
         dye_colors, in_air, in_water, mist_tops, mist_heights, water_pictures, highest_water, wind, decal_corner,
-        decal_grid, decal_cells_per_unit, metre, water_plane);
+        decal_grid, floor_size, floor_start, decal_cells_per_unit, metre, water_plane);
     assert_layout!(module, "Decal", DecalRecord: rows, normal, texels_per_unit, picture, tint, flags);
     let module = &Compiler::default().compose(shaders::BAKE, None, &[]).unwrap();
     assert_layout!(module, "Piece", PieceRecord: area, axes, offset, corner, picture, tint, flags, plane, footprint);

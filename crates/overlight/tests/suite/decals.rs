@@ -198,6 +198,40 @@ fn a_decal_is_cut_away_with_its_wall() {
 }
 
 #[test]
+fn decals_above_each_other_keep_to_their_own_storeys() {
+    for (add, projection) in
+        WAYS.into_iter().flat_map(|add| [Projection::default(), Projection::ISOMETRIC].map(|it| (add, it)))
+    {
+        let mut scene = stage();
+        (scene.camera.projection, scene.camera.position) = (projection, Vec3::ZERO);
+        let [floor, spot] = [(40, GREY), (16, Color::WHITE)].map(|(side, color)| plain(&mut scene, side, side, color));
+        let storeys = [(0.0, GREY), (100.0, Color::RED), (-50.0, Color::BLUE), (50.0, Color::GREEN)];
+        for (z, color) in storeys {
+            scene.add(Sprite { position: Vec3::Z * z, ..Sprite::ground(floor) });
+            if color != GREY {
+                add(&mut scene, Decal::new(spot).on_surface(Vec3::Z * z, Vec3::Z).reach(4.0).tint(color));
+            }
+        }
+        let picture = shoot(&scene);
+        for (z, color) in storeys {
+            let around = [0.0, 14.0].map(|x| picture.get(128 + x as u32, (128.0 - z) as u32));
+            assert_eq!(around, [color, GREY], "at {z}");
+        }
+    }
+}
+
+#[test]
+fn baked_decals_show_from_end_to_end_of_a_wide_view() {
+    let mut scene = stage();
+    (scene.camera.position, scene.camera.zoom) = (Vec3::ZERO, 0.625);
+    let [floor, stripe] = [GREY, Color::RED].map(|color| plain(&mut scene, 32, 32, color));
+    scene.add(Sprite::ground(floor).scale(400.0));
+    (-20..=20).for_each(|i| scene.bake(Decal::new(stripe).at(256.0 * i as f32, 0.0)));
+    // Each is 20 pixels wide, and 160 from the next.
+    assert_pixels(&shoot_with(&scene, (6400, 2), 1), 0, |x, _| if (x + 10) % 160 < 20 { Color::RED } else { GREY });
+}
+
+#[test]
 fn baked_decals_cost_a_frame_nothing_each_and_follow_the_camera() {
     let (mut scene, mut headless, mut random) = (white_stage(), fresh(), fastrand::Rng::with_seed(1));
     let dot = plain(&mut scene, 6, 6, Color::WHITE);
