@@ -1,9 +1,11 @@
 // One step of an incompressible fluid, and of the dyes that it carries.
 //
 // A texel's velocity is that through its left side and its top, in cells a step, so that pressure can take out exactly
-// the divergence that is measured. Nothing moves more than a cell in a step, and walls are three cells thick.
+// the divergence that is measured. Nothing moves more than a cell in a step, and walls are three cells thick. The third
+// channel is how much mist is swept away, and the fourth the curl.
 
 #import overlight::noise
+#import overlight::pressure
 #import overlight::water_body::Body
 
 struct Fluid {
@@ -23,13 +25,6 @@ struct Fluid {
     pace: f32,
 }
 
-struct Cell {
-    divergence: f32,
-    curl: f32,
-    // A bit for each side that is open: left, right, top and bottom.
-    sides: u32,
-}
-
 @group(0) @binding(0) var<uniform> fluid: Fluid;
 @group(0) @binding(1) var smooths: sampler;
 @group(0) @binding(2) var walls: texture_2d<f32>;
@@ -37,11 +32,9 @@ struct Cell {
 @group(0) @binding(3) var given: texture_2d<f32>;
 @group(0) @binding(4) var water_map: texture_2d<f32>;
 @group(0) @binding(5) var<storage> bodies: array<Body>;
-@group(0) @binding(6) var<storage, read_write> cells: array<Cell>;
-@group(0) @binding(7) var<storage, read_write> pressures: array<f32>;
-@group(0) @binding(8) var velocity: texture_2d<f32>;
-@group(0) @binding(9) var dyes: texture_2d<f32>;
-@group(0) @binding(10) var output: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(6) var velocity: texture_2d<f32>;
+@group(0) @binding(7) var dyes: texture_2d<f32>;
+@group(0) @binding(8) var output: texture_storage_2d<rgba16float, write>;
 
 const SIDES: array<vec2i, 4> = array(vec2i(-1, 0), vec2i(1, 0), vec2i(0, -1), vec2i(0, 1));
 const SWIRL: f32 = 0.22;
@@ -56,16 +49,16 @@ fn on_map(cell: vec2i) -> vec2i {
     return clamp(cell, vec2i(), size() - 1);
 }
 
-fn index_of(cell: vec2i) -> i32 {
-    return dot(on_map(cell), vec2i(1, size().x));
-}
-
 fn is_open(cell: vec2i) -> bool {
     return textureLoad(walls, on_map(cell), 0).x == 0.0;
 }
 
 fn sampled(map: texture_2d<f32>, at: vec2f) -> vec4f {
     return textureSampleLevel(map, smooths, at / vec2f(size()), 0.0);
+}
+
+fn velocity_of(cell: vec2i) -> vec4f {
+    return textureLoad(velocity, on_map(cell), 0);
 }
 
 fn velocity_at(at: vec2f) -> vec2f {
@@ -100,8 +93,9 @@ fn move_velocity(@builtin(global_invocation_id) id: vec3u) {
     let cell = vec2i(id.xy);
     let uv = before(cell);
     textureStore(output, cell, select(vec4f(), textureSampleLevel(velocity, smooths, uv, 0.0), all(uv == saturate(uv))));
-    pressures[index_of(cell)] = 0.0;
-    cells[index_of(cell)].curl = 0.0;
+    if all(cell % 2 == vec2i()) {
+        pressure::clear(cell / 2);
+    }
 }
 
 @compute @workgroup_size(8, 8)
@@ -123,72 +117,61 @@ fn stir(@builtin(global_invocation_id) id: vec3u) {
     var speed = sampled(velocity, middle - limited(velocity_at(middle))).xy * DRAG;
     var curls: vec4f;
     for (var side = 0; side < 4; side++) {
-        curls[side] = abs(cells[index_of(cell + SIDES[side])].curl);
+        curls[side] = abs(velocity_of(cell + SIDES[side]).w);
     }
     let inwards = curls.yw - curls.xz;
-    speed += vec2f(inwards.y, -inwards.x) / (length(inwards) + 1e-3) * cells[index_of(cell)].curl * SWIRL;
+    speed += vec2f(inwards.y, -inwards.x) / (length(inwards) + 1e-3) * velocity_of(cell).w * SWIRL;
     let force = textureLoad(given, cell, 0);
     speed = speed * (1.0 - force.a) + force.xy;
     textureStore(output, cell, vec4f(through_open_sides(cell, limited(speed)), force.z, 0.0));
 }
 
-@compute @workgroup_size(8, 8)
-fn measure(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy);
-    let own = textureLoad(velocity, cell, 0).xy;
-    var beside: array<vec2f, 4>;
-    var sides = 0u;
-    for (var side = 0u; side < 4u; side++) {
-        beside[side] = textureLoad(velocity, on_map(cell + SIDES[side]), 0).xy;
-        sides |= u32(is_open(cell + SIDES[side])) << side;
-    }
+fn measured(cell: vec2i) -> u32 {
+    let divergence = vec2f(velocity_of(cell + SIDES[1]).x, velocity_of(cell + SIDES[3]).y) - velocity_of(cell).xy;
+    let open = vec4(is_open(cell + SIDES[0]), is_open(cell + SIDES[1]), is_open(cell + SIDES[2]), is_open(cell + SIDES[3]));
     // The map's rim is open, and has no pressure.
     let is_free = is_open(cell) && all(cell > vec2i()) && all(cell < size() - 1);
-    let curl = 0.5 * (beside[1].y - beside[0].y - beside[3].x + beside[2].x);
-    cells[index_of(cell)] = Cell(select(0.0, beside[1].x - own.x + beside[3].y - own.y, is_free), curl, select(0u, sides, is_free));
-    // The last step's pressure is a good start. A little is let go, so that none builds up in a closed room.
-    pressures[index_of(cell)] *= select(0.0, 0.9, is_free);
-}
-
-// Half of the cells, in a checkerboard, whose neighbours hold still meanwhile.
-fn relax(id: vec3u, parity: u32, haste: f32) {
-    let width = size().x;
-    let index = i32(id.y) * width + i32(2u * id.x + ((id.y + parity) & 1u));
-    let sides = cells[index].sides;
-    if sides != 0u {
-        let open = vec4f((vec4u(sides) >> vec4u(0u, 1u, 2u, 3u)) & vec4u(1u));
-        let beside = vec4f(pressures[index - 1], pressures[index + 1], pressures[index - width], pressures[index + width]);
-        pressures[index] = mix(pressures[index], (dot(open, beside) - cells[index].divergence) / dot(open, open), haste);
-    }
+    return select(0u, pressure::cell_of(divergence.x + divergence.y, open), is_free);
 }
 
 @compute @workgroup_size(8, 8)
-fn relax_even(@builtin(global_invocation_id) id: vec3u) {
-    relax(id, 0u, OVERRELAXATION);
+fn measure(@builtin(global_invocation_id) id: vec3u) {
+    let first = 2 * vec2i(id.xy);
+    pressure::set_cells(vec2i(id.xy), vec4u(measured(first), measured(first + vec2i(1, 0)), measured(first + vec2i(0, 1)), measured(first + 1)));
+}
+
+// The last step's pressure is a good start. A little is let go, so that none builds up in a closed room.
+@compute @workgroup_size(8, 8)
+fn relax_first(@builtin(global_invocation_id) id: vec3u) {
+    pressure::sweep(vec2i(id.xy), 0.9, OVERRELAXATION);
 }
 
 @compute @workgroup_size(8, 8)
-fn relax_odd(@builtin(global_invocation_id) id: vec3u) {
-    relax(id, 1u, OVERRELAXATION);
+fn relax(@builtin(global_invocation_id) id: vec3u) {
+    pressure::sweep(vec2i(id.xy), 1.0, OVERRELAXATION);
 }
 
-// Overshooting spreads pressure far, but leaves a checkerboard. These two smooth that.
+// Overshooting spreads pressure far, but leaves a checkerboard. This smooths that.
 @compute @workgroup_size(8, 8)
-fn relax_even_gently(@builtin(global_invocation_id) id: vec3u) {
-    relax(id, 0u, 1.2);
+fn relax_gently(@builtin(global_invocation_id) id: vec3u) {
+    pressure::sweep(vec2i(id.xy), 1.0, 1.2);
 }
 
-@compute @workgroup_size(8, 8)
-fn relax_odd_gently(@builtin(global_invocation_id) id: vec3u) {
-    relax(id, 1u, 1.2);
+fn project_cell(cell: vec2i, rise: vec2f) {
+    let own = velocity_of(cell);
+    let across = velocity_of(cell + SIDES[1]).y - velocity_of(cell + SIDES[0]).y;
+    let down = velocity_of(cell + SIDES[3]).x - velocity_of(cell + SIDES[2]).x;
+    textureStore(output, cell, vec4f(through_open_sides(cell, own.xy - rise), own.z, 0.5 * (across - down)));
 }
 
 @compute @workgroup_size(8, 8)
 fn project(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy);
-    let own = textureLoad(velocity, cell, 0);
-    let rise = pressures[index_of(cell)] - vec2f(pressures[index_of(cell + SIDES[0])], pressures[index_of(cell + SIDES[2])]);
-    textureStore(output, cell, vec4f(through_open_sides(cell, own.xy - rise), own.z, 0.0));
+    let rises = pressure::rises(vec2i(id.xy));
+    let first = 2 * vec2i(id.xy);
+    project_cell(first, rises[0]);
+    project_cell(first + vec2i(1, 0), rises[1]);
+    project_cell(first + vec2i(0, 1), rises[2]);
+    project_cell(first + 1, rises[3]);
 }
 
 // A wall takes the dyes of the open cells beside it, so that no gap shows along it and nothing is lost into it.
@@ -220,7 +203,7 @@ fn carry(@builtin(global_invocation_id) id: vec3u) {
     let speed = velocity_at(middle);
     let uv = fluid.water.xy + middle / vec2f(size()) * fluid.water.zw;
     let number = select(0u, u32(textureLoad(water_map, vec2i(saturate(uv) * vec2f(textureDimensions(water_map) - 1u) + 0.5), 0).w), all(uv == saturate(uv)));
-    var found = sampled(dyes, middle - limited(speed + fluid.wind)) * (1.0 - fluid.is_in_water) * (1.0 - textureLoad(velocity, cell, 0).z);
+    var found = sampled(dyes, middle - limited(speed + fluid.wind)) * (1.0 - fluid.is_in_water) * (1.0 - velocity_of(cell).z);
     if number > 0u {
         // Eddies too small for the grid make a dye billow.
         let eddies = noise::curl(fluid.eddies.xy + vec2f(cell) * fluid.eddies.z, 1u, 6u) * fluid.eddies.w;

@@ -52,18 +52,28 @@ fn divergences(stirrings: u32, steps_each: u32, speed: f32) -> [Vec<f32>; 2] {
             (0..steps_each).for_each(|_| solver.step(recorder, &inputs));
         });
     }
+    // The rest of each row stays zero.
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(512), ..Default::default() };
+    let buffer = &gpu.device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: u64::from(512 * MAP.size.y / 2),
+        usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::COPY_SRC,
+        mapped_at_creation: false,
+    });
     [false, true].map(|is_after| {
         let (sender, receiver) = std::sync::mpsc::channel();
         record_and_submit(&mut |recorder| {
             if is_after {
                 solver.measure(recorder, &inputs);
             }
+            let (cells, copy) = (solver.cells.texture(), wgpu::TexelCopyBufferInfo { buffer, layout });
+            recorder.encoder.copy_texture_to_buffer(cells.as_image_copy(), copy, cells.size());
         });
-        wgpu::util::DownloadBuffer::read_buffer(&gpu.device, &gpu.queue, &solver.cells.slice(..), move |bytes| {
-            sender.send(bytemuck::pod_collect_to_vec::<u8, [f32; 3]>(&bytes.unwrap())).unwrap();
+        wgpu::util::DownloadBuffer::read_buffer(&gpu.device, &gpu.queue, &buffer.slice(..), move |bytes| {
+            sender.send(bytemuck::pod_collect_to_vec::<u8, f32>(&bytes.unwrap())).unwrap();
         });
         gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-        receiver.recv().unwrap().into_iter().map(|cell| cell[0]).collect()
+        receiver.recv().unwrap()
     })
 }
 

@@ -34,13 +34,14 @@ impl Attachment {
         size: UVec2,
         format: wgpu::TextureFormat,
     ) -> wgpu::TextureView {
+        use wgpu::TextureUsages as Usages;
         self.view_for(
             context,
             label,
             size,
             format,
             1,
-            wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::TEXTURE_BINDING,
+            Usages::STORAGE_BINDING | Usages::TEXTURE_BINDING | Usages::COPY_SRC,
         )
     }
 

@@ -88,6 +88,7 @@ const MODULES: &[Source] = &[
     source!("decal/splat.wgsl"),
     source!("decal/decal.wgsl"),
     source!("water/body.wgsl"),
+    source!("fluid/pressure.wgsl"),
     source!("silhouette/silhouette.wgsl"),
     source!("pick/name.wgsl"),
     source!("material/shade.wgsl"),
