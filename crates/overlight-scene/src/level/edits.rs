@@ -4,7 +4,10 @@ use std::{collections::VecDeque, sync::OnceLock};
 
 use glam::{IVec2, Vec2};
 
-use super::{Layer, Level, Survey, Tile, mosaic::MOST_ROWS};
+use super::{
+    Layer, Level, Survey, Tile,
+    mosaic::{DOORWAY, MOST_ROWS},
+};
 use crate::{Rect, Revision, Scene, SceneError};
 
 /// Whoever has missed more edits than this must look at everything again.
@@ -23,11 +26,12 @@ pub(crate) struct Edits {
 
 impl Level {
     /// The area of picture space that holds the cells, in any layer, whose stances one cell may decide: those that lie
-    /// over it, and in a mosaic the rows above.
+    /// over it, and in a mosaic the rows above, also over a doorway beside it.
     fn affected_by(&self, layer: usize, cell: IVec2, offsets: Rect) -> Rect {
         let area = self.grid.cell_bounds(cell).moved(self.layers[layer].offset).grown(offsets.size().max_element());
-        let rows = if self.grid.is_square_on() { MOST_ROWS } else { 0 };
-        area.union(area.moved(Vec2::NEG_Y * rows as f32 * self.grid.size().y))
+        let cells = if self.grid.is_square_on() { DOORWAY + IVec2::Y * MOST_ROWS } else { IVec2::ZERO };
+        let reach = cells.as_vec2() * self.grid.size();
+        Rect { min: area.min - reach, max: area.max + Vec2::X * reach.x }
     }
 }
 

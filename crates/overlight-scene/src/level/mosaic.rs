@@ -1,7 +1,8 @@
 //! On an orthogonal map, houses and trees are mosaics of small tiles. This finds the row that each stands on.
 //!
 //! A tile continues into the one below it if their texels meet. Neighbours in the tileset are preferred, which tells
-//! one tree of a forest from the next. The column stands where its run of solid cells ends.
+//! one tree of a forest from the next. The column stands where its run of solid cells ends. Over a doorway that is behind
+//! the wall's face, so there it is ordered by its own foot and lit by the wall's.
 
 use glam::{IVec2, Vec2};
 
@@ -12,6 +13,16 @@ use crate::{Region, Revision, Scene, outline::is_body};
 pub(super) const MOST_ROWS: i32 = 16;
 /// How many rows of a roof or a crown may hang over ground that can be walked on.
 const MOST_HANGING_ROWS: i32 = 3;
+/// The largest doorway, in cells.
+pub(super) const DOORWAY: IVec2 = IVec2::new(3, 2);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Foot {
+    /// How many rows below a stone it is.
+    pub rows: i32,
+    /// How many more rows a doorway takes, under it.
+    pub doorway: i32,
+}
 
 pub(crate) struct Mosaics<'a> {
     pub scene: &'a Scene,
@@ -26,15 +37,15 @@ pub(crate) struct Stone {
 }
 
 impl Mosaics<'_> {
-    /// How many rows below the stone its mosaic stands, if it stands at all.
-    pub fn rows_to_foot(&self, mut stone: Stone) -> Option<i32> {
+    /// Where the stone's mosaic stands, if it stands at all.
+    pub fn foot(&self, mut stone: Stone) -> Option<Foot> {
         let mut foot = None;
         for row in 0..MOST_ROWS {
             let rooted = self.is_rooted(stone);
             match (rooted, foot) {
-                (true, _) => foot = Some(row),
+                (true, _) => foot = Some((row, stone)),
                 // A doorway or a step, which is walked on.
-                (false, Some(_)) => break,
+                (false, Some((rows, lintel))) => return Some(Foot { rows, doorway: self.doorway_under(lintel) }),
                 (false, None) if row == MOST_HANGING_ROWS => break,
                 (false, None) => {}
             }
@@ -43,7 +54,20 @@ impl Mosaics<'_> {
             let Some(below) = below else { break };
             stone = below;
         }
-        foot
+        foot.map(|(rows, _)| Foot { rows, doorway: 0 })
+    }
+
+    /// How many rows under a piece of wall are open, with wall on both sides.
+    fn doorway_under(&self, lintel: Stone) -> i32 {
+        let is_wall = |x, y| self.stones_in(lintel.cell.wrapping_add(IVec2::new(x, y))).any(|it| self.is_rooted(it));
+        let is_doorway = |&y: &i32| {
+            let jamb = |side: i32| (1..=DOORWAY.x).find(|x| is_wall(side * x, y));
+            !is_wall(0, y) && jamb(-1).zip(jamb(1)).is_some_and(|(left, right)| left + right - 1 <= DOORWAY.x)
+        };
+        // A trunk does not fill its cell.
+        let is_whole = self.edge(lintel, true).is_some_and(|mut edge| edge.all(|is_body| is_body));
+        let rows = (1..=DOORWAY.y + 1).take_while(|y| is_whole && is_doorway(y)).count() as i32;
+        if rows <= DOORWAY.y { rows } else { 0 }
     }
 
     /// How many rows below the stone the picture that it was cut from ends.
@@ -91,13 +115,16 @@ impl Mosaics<'_> {
         neighbours && upper.tile.flips() == lower.tile.flips() && self.touch(upper, lower)
     }
 
+    /// Which texels of its top or its bottom row are there.
+    fn edge(&self, stone: Stone, bottom: bool) -> Option<impl Iterator<Item = bool>> {
+        let (mut rows, (flip_x, flip_y)) = (self.image(stone)?.rows(), stone.tile.flips());
+        let row = if bottom != flip_y { rows.next_back() } else { rows.next() }?;
+        Some((0..row.len()).map(move |x| is_body(row[if flip_x { row.len() - 1 - x } else { x }])))
+    }
+
     fn touch(&self, upper: Stone, lower: Stone) -> bool {
-        let edge = |stone: Stone, bottom: bool| {
-            let (mut rows, (flip_x, flip_y)) = (self.image(stone)?.rows(), stone.tile.flips());
-            let row = if bottom != flip_y { rows.next_back() } else { rows.next() }?;
-            Some((0..row.len()).map(move |x| is_body(row[if flip_x { row.len() - 1 - x } else { x }])))
-        };
-        edge(upper, true).zip(edge(lower, false)).is_some_and(|(upper, lower)| upper.zip(lower).any(|(a, b)| a && b))
+        let edges = self.edge(upper, true).zip(self.edge(lower, false));
+        edges.is_some_and(|(upper, lower)| upper.zip(lower).any(|(a, b)| a && b))
     }
 
     fn image(&self, stone: Stone) -> Option<&Region> {

@@ -5,7 +5,7 @@ use glam::IVec2;
 use rustc_hash::FxHashMap;
 
 use super::{
-    mosaic::{Mosaics, Stone},
+    mosaic::{MOST_ROWS, Mosaics, Stone},
     tile_map::{CELLS_IN_CHUNK, ChunkKey, locate},
 };
 
@@ -41,7 +41,9 @@ impl Situations {
         let known = &mut layers[layer].1[index];
         if *known == 0 {
             *known = match reliance {
-                Reliance::Foot => mosaics.rows_to_foot(stone).map_or(1, |rows| 2 + rows as u8),
+                Reliance::Foot => {
+                    mosaics.foot(stone).map_or(1, |foot| 2 + (foot.rows + foot.doorway * MOST_ROWS) as u8)
+                }
                 Reliance::SheetFoot => 1 + mosaics.rows_to_sheet_foot(stone) as u8,
                 Reliance::Solidity => 1 + u8::from(mosaics.is_solid(stone)),
             };

@@ -6,7 +6,7 @@ use glam::{Affine2, Vec2, vec2};
 
 use super::{
     Layer, Object, TileKind,
-    mosaic::{Mosaics, Stone},
+    mosaic::{Foot, Mosaics, Stone},
     situations::Reliance,
 };
 use crate::{Body, Face, Form, Look, Projection, Rect, Scene, SceneError, WaterId};
@@ -108,6 +108,8 @@ pub(crate) struct Stand {
     /// From where the art is placed to the point that it stands on, in picture space.
     pub foot: Vec2,
     pub face: Face,
+    /// How far in front of its foot a card is lit.
+    pub overhang: f32,
     pub height: Option<f32>,
     pub reveals_up_to: f32,
     /// It continues into its neighbours.
@@ -127,6 +129,7 @@ impl Stand {
             is_guessed,
             foot: Vec2::ZERO,
             face: Face::default(),
+            overhang: 0.0,
             height: posture.height,
             reveals_up_to,
             is_joined: false,
@@ -159,7 +162,10 @@ impl Stand {
         let height = self.height.unwrap_or(f32::INFINITY);
         match self.stance {
             StanceKind::Ground => Form::Flat,
-            StanceKind::Upright => Form::Standing { face: Face::default(), height },
+            StanceKind::Upright => Form::Standing {
+                face: Face { apex: Vec2::Y * self.overhang, slopes: Vec2::ZERO, inset: self.overhang },
+                height,
+            },
             StanceKind::Block => Form::Standing { face: self.face, height },
             StanceKind::Overhead => Form::Overhead,
         }
@@ -213,13 +219,15 @@ impl Scene {
 
         if grid.is_square_on() && !rises && posture.stance != Some(StanceKind::Block) {
             let mosaics = Mosaics { scene: self, survey: self.survey() };
-            let (rows, reliance) = match posture.stance {
-                Some(_) => (Some(mosaics.rows_to_sheet_foot(stone)), Reliance::SheetFoot),
-                None => (mosaics.rows_to_foot(stone), Reliance::Foot),
+            let (foot, reliance) = match posture.stance {
+                Some(_) => (Some(Foot { rows: mosaics.rows_to_sheet_foot(stone), doorway: 0 }), Reliance::SheetFoot),
+                None => (mosaics.foot(stone), Reliance::Foot),
             };
             let top = if body.min.y <= -cell.y && posture.sway.is_none() { f32::NEG_INFINITY } else { body.min.y };
-            let standing =
-                rows.map(|rows| Stand::new(StanceKind::Upright, posture).on(vec2(middle.x, rows as f32 * cell.y), top));
+            let standing = foot.map(|Foot { rows, doorway }| Stand {
+                overhang: doorway as f32 * cell.y,
+                ..Stand::new(StanceKind::Upright, posture).on(vec2(middle.x, rows as f32 * cell.y), top)
+            });
             return (
                 Stand { is_joined: true, ..standing.unwrap_or_else(|| self.lying(stone.layer, posture)) },
                 Some(reliance),

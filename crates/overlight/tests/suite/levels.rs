@@ -100,6 +100,30 @@ fn a_mosaic_stands_on_its_collision_shape_and_its_twin_does_too() {
 }
 
 #[test]
+fn the_wall_over_a_doorway_is_lit_as_the_rest_and_hides_nobody_in_it() {
+    let house = |solid: &[Rect]| {
+        let (mut scene, mut walls) = (with_floor(), TileMap::default());
+        let brick = plain(&mut scene, 16, 16, Color::WHITE);
+        walls.fill((4, 4), (6, 4), scene.level_mut().add_tile(brick));
+        scene.level_mut().add_layer(Layer::of_tiles("house", walls));
+        add_collision(&mut scene, solid);
+        scene
+    };
+    let lit = |mut scene: Scene| {
+        scene.add(Light::point(200.0).at(100.0, 150.0));
+        shoot(&scene)
+    };
+    let closed = lit(house(&[Rect::new(64.0, 64.0, 96.0, 64.0)]));
+    for (width, height) in [(16.0, 16.0), (48.0, 32.0)] {
+        let sides = [(64.0, 16.0), (80.0 + width, 80.0 - width)].map(|(x, width)| Rect::new(x, 64.0, width, 64.0));
+        let open = house(&[sides[0], sides[1], Rect::new(64.0, 64.0, 96.0, 64.0 - height)]);
+        let doorway = Rect::new(80.0, 128.0 - height, width, height);
+        assert_eq!(hero_at(&open, 88.0, doorway.min.y + 4.0), (240, 0));
+        assert_pixels(&lit(open), 1, |x, y| (!doorway.contains(middle_of(x, y))).then(|| closed.get(x, y)));
+    }
+}
+
+#[test]
 fn layer_names_are_read_as_whole_words() {
     for (name, expected) in [
         ("Roofs", (0, 0)),
