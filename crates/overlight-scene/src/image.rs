@@ -54,18 +54,24 @@ impl Image {
 
     /// Copies `other` into this image with its top left corner at `x`, `y`. What does not fit is left out.
     pub fn paste(&mut self, other: &Self, x: u32, y: u32) {
-        let size = other.size.min(self.size.saturating_sub(uvec2(x, y)));
+        self.copy_from(other, UVec2::ZERO, uvec2(x, y));
+    }
+
+    fn copy_from(&mut self, other: &Self, from: UVec2, to: UVec2) {
+        let size = other.size.saturating_sub(from).min(self.size.saturating_sub(to));
         for row in 0..size.y {
-            if let (Some(to), Some(from)) = (self.index(x, y + row), other.index(0, row)) {
+            if let (Some(to), Some(from)) = (self.index(to.x, to.y + row), other.index(from.x, from.y + row)) {
                 self.texels[to..][..size.x as usize].copy_from_slice(&other.texels[from..][..size.x as usize]);
             }
         }
     }
 
-    /// A copy of part of the image.
+    /// A copy of part of the image, which is clear where it reaches outside.
     #[must_use]
     pub fn cropped(&self, x: u32, y: u32, width: u32, height: u32) -> Self {
-        Self::from_fn(width, height, |column, row| self.get(x.saturating_add(column), y.saturating_add(row)))
+        let mut part = Self::filled(width, height, Color::CLEAR);
+        part.copy_from(self, uvec2(x, y), UVec2::ZERO);
+        part
     }
 
     /// All texels.

@@ -23,6 +23,10 @@ pub fn trials() -> Vec<Trial> {
             .with_ignored_flag(!cfg!(target_os = "linux")),
         trial("the_showcase_plays_from_its_title_to_each_place", the_showcase_plays_from_its_title_to_each_place),
         trial("every_workload_takes_few_draws", every_workload_takes_few_draws),
+        trial(
+            "a_workload_is_timed_on_the_adapter_beside_its_baseline",
+            a_workload_is_timed_on_the_adapter_beside_its_baseline,
+        ),
         trial("the_cpu_alone_can_be_timed_with_no_adapter", the_cpu_alone_can_be_timed_with_no_adapter),
     ]
 }
@@ -202,8 +206,7 @@ fn with_no_display_the_showcase_is_a_picture() {
 }
 
 fn every_workload_takes_few_draws() {
-    let lines =
-        succeeds(program(level().path()).args(["bench", "--count", "50", "--frames", "2", "--size", "480x270"]));
+    let lines = succeeds(program(level().path()).args(["bench", "--count", "50", "--frames", "2", "--cpu-only"]));
     let reports: Vec<serde_json::Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     for name in [
         "crowd",
@@ -239,6 +242,16 @@ fn every_workload_takes_few_draws() {
             "{report}"
         );
     }
+}
+
+fn a_workload_is_timed_on_the_adapter_beside_its_baseline() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = "bench pick --count 5000 --frames 2 --size 160x90 --passes --picture out.png";
+    let report: serde_json::Value =
+        serde_json::from_str(&succeeds(program(folder.path()).args(arguments.split(' ')))).unwrap();
+    assert!(["frame_ms", "baseline_ms"].iter().all(|time| report[time].as_f64() > Some(0.0)), "{report}");
+    let picture = read_image(&folder.path().join("out.png"));
+    assert!(picture.size() == uvec2(160, 90) && picture.texels().iter().any(|&texel| texel != Color::BLACK));
 }
 
 fn the_cpu_alone_can_be_timed_with_no_adapter() {

@@ -87,7 +87,7 @@ fn faults_of_reference(map: &Path, scene: &Scene) -> Vec<Rect> {
 
 /// Colours are compared as they show, weighted by their alpha.
 fn is_close(a: Color, b: Color) -> bool {
-    a.premultiplied().into_iter().zip(b.premultiplied()).all(|(a, b)| a.abs_diff(b) <= 2)
+    a == b || a.premultiplied().into_iter().zip(b.premultiplied()).all(|(a, b)| a.abs_diff(b) <= 2)
 }
 
 fn has_turned_or_scaled_art(scene: &Scene) -> bool {

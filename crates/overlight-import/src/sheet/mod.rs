@@ -10,7 +10,7 @@ use std::{
 };
 
 use glam::{IVec2, UVec2, Vec2};
-use overlight_scene::{ClipId, ImageId, Scene, SceneError};
+use overlight_scene::{ClipId, Color, Image, ImageId, Scene, SceneError};
 
 use crate::{
     LoadError, Source, aseprite,
@@ -161,11 +161,15 @@ impl Cut {
             else {
                 continue;
             };
-            let (corner, size) = (key.area.0.as_uvec2(), key.area.1);
-            let crop = |whole: &overlight_scene::Image| {
-                overlight_scene::Image::from_fn(size.x, size.y, |x, y| {
-                    whole.get(corner.x.wrapping_add(x), corner.y.wrapping_add(y))
-                })
+            // A slice may begin outside its frame.
+            let (corner, size) = key.area;
+            let (inside, margin) =
+                (corner.max(IVec2::ZERO).as_uvec2(), corner.min(IVec2::ZERO).map(i32::wrapping_neg).as_uvec2());
+            let crop = |whole: &Image| {
+                let mut part = Image::filled(size.x, size.y, Color::CLEAR);
+                let kept = size.min(whole.size());
+                part.paste(&whole.cropped(inside.x, inside.y, kept.x, kept.y), margin.x, margin.y);
+                part
             };
             let art = Art { pivot: key.pivot, ..frame.art.cut(crop) };
             sheet.images.insert(name.clone(), art.install(scene, old.images.get(name).copied())?);

@@ -207,14 +207,15 @@ fn decals_above_each_other_keep_to_their_own_storeys() {
         let [floor, spot] = [(40, GREY), (16, Color::WHITE)].map(|(side, color)| plain(&mut scene, side, side, color));
         let storeys = [(0.0, GREY), (100.0, Color::RED), (-50.0, Color::BLUE), (50.0, Color::GREEN)];
         for (z, color) in storeys {
-            scene.add(Sprite { position: Vec3::Z * z, ..Sprite::ground(floor) });
+            let storey = scene.add(Sprite::ground(floor));
+            scene[storey].position.z = z;
             if color != GREY {
                 add(&mut scene, Decal::new(spot).on_surface(Vec3::Z * z, Vec3::Z).reach(4.0).tint(color));
             }
         }
         let picture = shoot(&scene);
         for (z, color) in storeys {
-            let around = [0.0, 14.0].map(|x| picture.get(128 + x as u32, (128.0 - z) as u32));
+            let around = [128, 146].map(|x| picture.get(x, (128.0 - z) as u32));
             assert_eq!(around, [color, GREY], "at {z}");
         }
     }

@@ -242,27 +242,28 @@ fn an_enemy_out_of_sight_gives_nothing_away() {
             (scene, map, enemy, fresh())
         };
         let mut runs = [false, true].map(world);
-        for frame in 0..60_u8 {
-            let [without, with] = runs.each_mut().map(|(scene, map, enemy, renderer)| {
-                scene.advance(1.0 / 60.0);
-                if let Some(enemy) = *enemy {
-                    let position = (vec2(165.0, 128.0) + Vec2::from_angle(f32::from(frame) / 9.0) * 28.0).extend(0.0);
-                    match enemy {
-                        overlight::Carrier::Sprite(id) => scene[id].position = position,
-                        _ => scene[enemy.model().unwrap()].position = position,
-                    }
-                    scene.overhead_at(position + Vec3::Z * 40.0).rect(Rect::new(-60.0, 0.0, 120.0, 4.0), Color::GREEN);
-                    scene.on_ground().circle(position.truncate(), 5.0, Color::WHITE);
-                    scene.on_ground().with(enemy).circle(position.truncate(), 70.0, Color::WHITE);
-                    scene.on_screen().with(enemy).rect(Rect::new(0.0, 250.0, 99.0, 6.0), Color::RED);
-                    scene.on_map(*map).unwrap().marker(enemy, 3.0, Color::RED);
+        let mut shoot = |has_enemy: bool, frame: u8| {
+            let (scene, map, enemy, renderer) = &mut runs[usize::from(has_enemy)];
+            scene.advance(1.0 / 60.0);
+            if let Some(enemy) = *enemy {
+                let position = (vec2(165.0, 128.0) + Vec2::from_angle(f32::from(frame) / 9.0) * 28.0).extend(0.0);
+                match enemy {
+                    overlight::Carrier::Sprite(id) => scene[id].position = position,
+                    _ => scene[enemy.model().unwrap()].position = position,
                 }
-                scene.on_screen().rect(Rect::new(0.0, 0.0, 64.0, 64.0), *map);
-                renderer.samples = Some(1);
-                renderer.picture(scene, SIZE, SIZE).unwrap()
-            });
-            assert_same(&with, &without, 0);
-        }
+                scene.overhead_at(position + Vec3::Z * 40.0).rect(Rect::new(-60.0, 0.0, 120.0, 4.0), Color::GREEN);
+                scene.on_ground().circle(position.truncate(), 5.0, Color::WHITE);
+                scene.on_ground().with(enemy).circle(position.truncate(), 70.0, Color::WHITE);
+                scene.on_screen().with(enemy).rect(Rect::new(0.0, 250.0, 99.0, 6.0), Color::RED);
+                scene.on_map(*map).unwrap().marker(enemy, 3.0, Color::RED);
+            }
+            scene.on_screen().rect(Rect::new(0.0, 0.0, 64.0, 64.0), *map);
+            renderer.samples = Some(1);
+            renderer.picture(scene, SIZE, SIZE).unwrap()
+        };
+        // With no enemy nothing moves, so one frame stands for all.
+        let without = shoot(false, 0);
+        (0..60).for_each(|frame| assert_same(&shoot(true, frame), &without, 0));
         let [without, with] = runs.each_ref().map(|(scene, ..)| without_fog(scene));
         assert!(count(&with, Color::GREEN) > 300 && count(&without, Color::GREEN) == 0);
     }

@@ -75,6 +75,9 @@ pub fn over(top: Color, under: Color) -> Color {
 }
 
 pub fn difference(a: Color, b: Color) -> u8 {
+    if a == b {
+        return 0;
+    }
     a.premultiplied().into_iter().zip(b.premultiplied()).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0)
 }
 
