@@ -49,8 +49,8 @@ impl Mosaics<'_> {
                 (false, None) if row == MOST_HANGING_ROWS => break,
                 (false, None) => {}
             }
-            let is_surely_tall = rooted || self.survey.named_above[stone.layer];
-            let below = self.next_in_sheet(stone).or_else(|| is_surely_tall.then(|| self.next_by_touch(stone))?);
+            let is_surely_tall = || if rooted { !self.is_post(stone) } else { self.survey.named_above[stone.layer] };
+            let below = self.next_in_sheet(stone).or_else(|| is_surely_tall().then(|| self.next_by_touch(stone))?);
             let Some(below) = below else { break };
             stone = below;
         }
@@ -65,9 +65,27 @@ impl Mosaics<'_> {
             !is_wall(0, y) && jamb(-1).zip(jamb(1)).is_some_and(|(left, right)| left + right - 1 <= DOORWAY.x)
         };
         // A trunk does not fill its cell.
-        let is_whole = self.edge(lintel, true).is_some_and(|mut edge| edge.all(|is_body| is_body));
+        let is_whole = self.fills_its_bottom(lintel);
         let rows = (1..=DOORWAY.y + 1).take_while(|y| is_whole && is_doorway(y)).count() as i32;
         if rows <= DOORWAY.y { rows } else { 0 }
+    }
+
+    fn fills_its_bottom(&self, stone: Stone) -> bool {
+        self.edge(stone, true).is_some_and(|mut edge| edge.all(|is_body| is_body))
+    }
+
+    /// Whether it is narrow and joins no wall beside it. A column of those is a fence or a row of trees that runs down
+    /// the picture, and not one tall pole.
+    fn is_post(&self, stone: Stone) -> bool {
+        let Some((body, size)) = self.image(stone).map(|image| (image.outline().body, image.size())) else {
+            return false;
+        };
+        let joins = |side: i32| {
+            let reaches =
+                if (side > 0) != stone.tile.flips().0 { body.max.x >= size.x as f32 } else { body.min.x <= 0.0 };
+            reaches && self.stones_in(stone.cell.wrapping_add(IVec2::X * side)).any(|it| self.fills_its_bottom(it))
+        };
+        !self.fills_its_bottom(stone) && !joins(-1) && !joins(1)
     }
 
     /// How many rows below the stone the picture that it was cut from ends.

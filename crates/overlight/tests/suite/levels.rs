@@ -100,6 +100,17 @@ fn a_mosaic_stands_on_its_collision_shape_and_its_twin_does_too() {
 }
 
 #[test]
+fn a_fence_that_runs_down_the_picture_is_not_one_tall_pole() {
+    let (mut scene, mut fence) = (with_floor(), TileMap::default());
+    let post = scene.add(masked(16, 16, Color::BLUE, |x, _| (6..10).contains(&x)));
+    fence.fill((4, 2), (1, 8), scene.level_mut().add_tile(post));
+    scene.level_mut().add_layer(Layer::of_tiles("fence", fence));
+    add_collision(&mut scene, &[Rect::new(64.0, 32.0, 16.0, 128.0)]);
+    // Only the post beside his feet is in front of him, and it covers two of his columns for four rows.
+    assert_eq!(hero_at(&scene, 66.0, 84.0), (232, 8));
+}
+
+#[test]
 fn the_wall_over_a_doorway_is_lit_as_the_rest_and_hides_nobody_in_it() {
     let house = |solid: &[Rect]| {
         let (mut scene, mut walls) = (with_floor(), TileMap::default());
