@@ -5,6 +5,7 @@
 #import overlight::ground_map::depth_of_height
 #import overlight::light::lit_at
 #import overlight::cutaway
+#import overlight::fog
 #import overlight::ground as reacting
 #import overlight::receive
 #import overlight::into_map
@@ -288,6 +289,19 @@ fn fragment(in: Varyings) -> shade::Output {
 #endif
     traits.fog_ground = select(frame.receiver.position.xy, in.foot, is_whole);
     traits.fog_outward = select(frame.receiver.outward, vec2f(0.7), is_whole);
+#ifdef LEVEL
+#ifndef ORBITS
+    // Sight may reach the ground behind a wall or a house and not its foot. That ground was never meant to show.
+    if place::zone_of(flags) == ZONE_STANDING && !is_whole {
+        let under = transform(view.ground_from_picture, in_picture);
+        let gain = fog::state_at(under) - fog::state_of(traits.fog_ground, traits.fog_outward);
+        if gain.x + gain.y > 0.0 {
+            traits.fog_ground = under;
+            traits.fog_outward = vec2f();
+        }
+    }
+#endif
+#endif
     traits.in_fog = select(shade::FOG_COVERS, shade::FOG_DISSOLVES, place::zone_of(flags) == ZONE_STANDING);
     traits.in_fog = select(traits.in_fog, shade::FOG_SPARES, (flags & place::NEVER_DIMMED) != 0u);
 #endif

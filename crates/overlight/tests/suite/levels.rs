@@ -111,6 +111,24 @@ fn a_fence_that_runs_down_the_picture_is_not_one_tall_pole() {
 }
 
 #[test]
+fn sight_that_reaches_into_a_thick_wall_finds_the_wall_and_not_the_floor_under_it() {
+    let (mut scene, mut rock) = (with_floor(), TileMap::default());
+    let (image, solid) = (plain(&mut scene, 16, 16, Color::BLUE), Rect::new(0.0, 64.0, 256.0, 192.0));
+    rock.fill((0, 4), (16, 12), scene.level_mut().add_tile(image));
+    scene.level_mut().add_layer(Layer::of_tiles("rock", rock));
+    add_collision(&mut scene, &[solid]);
+    scene.add(Blocker::rect(Rect { max: vec2(256.0, 900.0), ..solid }));
+    scene.add(Eye::new(200.0).at(128.0, 20.0));
+    (scene.fog.wall_depth, scene.fog.fade_seconds) = (Some(12.0), 0.0);
+    let picture = shoot(&scene);
+    assert_pixels(&picture, 0, |x, y| match y {
+        64..72 if (100..156).contains(&x) => Some(Color::BLUE),
+        84.. => Some(Color::BLACK),
+        _ => None,
+    });
+}
+
+#[test]
 fn the_wall_over_a_doorway_is_lit_as_the_rest_and_hides_nobody_in_it() {
     let house = |solid: &[Rect]| {
         let (mut scene, mut walls) = (with_floor(), TileMap::default());
