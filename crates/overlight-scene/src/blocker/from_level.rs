@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec2};
-use rustc_hash::FxHashSet;
 
 use super::{Blocker, tracing};
 use crate::{Projection, Scene, SceneError, level::Object};
@@ -48,14 +47,11 @@ impl Scene {
         for (height, cells) in cells_by_height {
             let solid = |outlines| Blocker { outlines, ..Blocker::polygon([]).height(f32::from_bits(height)) };
             if let Some(size) = grid.lattice() {
-                let marked: FxHashSet<_> = cells.iter().copied().collect();
-                let outlines = tracing::outlines(cells.into_iter(), |cell| marked.contains(&cell));
-                blockers.push(solid(
-                    outlines
-                        .into_iter()
-                        .map(|outline| outline.into_iter().map(|corner| corner * size).collect())
-                        .collect(),
-                ));
+                for group in tracing::groups(&cells) {
+                    let outlines = tracing::outlines(group.iter().copied(), |cell| group.contains(&cell)).into_iter();
+                    let scaled = outlines.map(|outline| outline.into_iter().map(|corner| corner * size).collect());
+                    blockers.push(solid(scaled.collect()));
+                }
             } else {
                 blockers.extend(cells.into_iter().map(|cell| solid(vec![grid.interlocking_outline(cell)])));
             }

@@ -3,9 +3,23 @@
 use std::collections::BTreeSet;
 
 use glam::{IVec2, Vec2, ivec2};
+use rustc_hash::FxHashSet;
 
 use super::{Blocker, Edge};
 use crate::{Region, outline::is_body};
+
+/// The cells that touch each other, if only by a corner.
+pub(super) fn groups(cells: &[IVec2]) -> impl Iterator<Item = FxHashSet<IVec2>> {
+    let mut left: FxHashSet<_> = cells.iter().copied().collect();
+    cells.iter().filter_map(move |first| {
+        let (mut due, mut group) = (vec![left.take(first)?], FxHashSet::default());
+        while let Some(cell) = due.pop() {
+            group.insert(cell);
+            due.extend((0..9).filter_map(|i| left.take(&cell.wrapping_add(ivec2(i % 3, i / 3) - 1))));
+        }
+        Some(group)
+    })
+}
 
 /// Closed outlines through the cells' corners, with holes the other way round. Only corners that turn are kept.
 pub(super) fn outlines(marked: impl Iterator<Item = IVec2>, is_marked: impl Fn(IVec2) -> bool) -> Vec<Vec<Vec2>> {

@@ -108,7 +108,7 @@ fn asking_after_each_move_gives_what_asking_once_at_the_end_does() {
     assert!(sights.len() > 60);
 }
 
-/// One solid of many edges, as a level's collision layer makes, and whether a point is in it.
+/// One solid of many edges, as the walls of a large cave are, and whether a point is in it.
 fn maze(scene: &mut Scene) -> impl Fn(Vec2) -> bool + use<> {
     let (mut rng, mut level, mut tiles) = (Rng::with_seed(2), Level::new(Grid::orthogonal(16, 16)), TileMap::default());
     let rock = level.add_tile(ImageId::default());
@@ -118,8 +118,8 @@ fn maze(scene: &mut Scene) -> impl Fn(Vec2) -> bool + use<> {
     }
     level.add_layer(Layer { visible: false, ..Layer::of_tiles("collision", tiles.clone()) });
     scene.set_level(level);
-    let [walls] = &scene.blockers_from_layer("collision", None).unwrap()[..] else { panic!("one blocker") };
-    scene.add(walls.clone());
+    let outlines = scene.blockers_from_layer("collision", None).unwrap().into_iter().flat_map(|it| it.outlines);
+    scene.add(Blocker { outlines: outlines.collect(), ..Blocker::polygon([]) });
     move |point| !tiles.get((point / 16.0).floor().as_ivec2()).is_empty()
 }
 

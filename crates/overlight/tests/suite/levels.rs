@@ -129,6 +129,19 @@ fn sight_that_reaches_into_a_thick_wall_finds_the_wall_and_not_the_floor_under_i
 }
 
 #[test]
+fn a_pillar_of_collision_cells_is_seen_whole_however_large_the_level() {
+    let (mut scene, mut solid) = (with_floor(), TileMap::default());
+    let image = plain(&mut scene, 16, 16, Color::BLUE);
+    let tile = scene.level_mut().add_tile(image);
+    solid.fill((4, 4), (3, 3), tile);
+    solid.fill((4, 9), (30, 3), tile);
+    scene.level_mut().add_layer(Layer::of_tiles("collision", solid));
+    scene.blockers_from_layer("collision", None).unwrap().into_iter().for_each(|blocker| _ = scene.add(blocker));
+    scene.add(Eye::new(200.0).at(88.0, 128.0));
+    assert_eq!([60.0, 68.0, 156.0, 180.0].map(|y| scene.is_visible(vec3(88.0, y, 0.0))), [false, true, true, false]);
+}
+
+#[test]
 fn the_wall_over_a_doorway_is_lit_as_the_rest_and_hides_nobody_in_it() {
     let house = |solid: &[Rect]| {
         let (mut scene, mut walls) = (with_floor(), TileMap::default());
