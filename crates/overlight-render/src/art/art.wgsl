@@ -293,12 +293,7 @@ fn fragment(in: Varyings) -> shade::Output {
 #ifndef ORBITS
     // Sight may reach the ground behind a wall or a house and not its foot. That ground was never meant to show.
     if place::zone_of(flags) == ZONE_STANDING && !is_whole {
-        let under = transform(view.ground_from_picture, in_picture);
-        let gain = fog::state_at(under) - fog::state_of(traits.fog_ground, traits.fog_outward);
-        if gain.x + gain.y > 0.0 {
-            traits.fog_ground = under;
-            traits.fog_outward = vec2f();
-        }
+        traits.least_seen = fog::state_at(transform(view.ground_from_picture, in_picture)).xy;
     }
 #endif
 #endif

@@ -81,24 +81,18 @@ impl SunMap {
         let landing = view.ground_under(map.area());
         let mut corners = Vec::new();
         let casts = |blocker: &Placement| blocker.light && blocker.top.is_finite();
-        let heights_of = |blocker: &Placement| [blocker.base.max(0.0), blocker.top];
         // The ground from which what is between two heights casts into the map.
         let source_of = |[low, high]: [f32; 2]| landing.moved(-slant * low).union(landing.moved(-slant * high));
         for index in blockers.indices {
-            let mut sources = Rect::NOTHING;
-            for blocker in index.placements().filter(|blocker| casts(blocker)) {
-                let heights @ [base, _] = heights_of(blocker);
-                if source_of(heights).overlaps(blocker.bounds) {
-                    sources = sources.union(source_of(heights));
-                    let lid = if blocker.closed && base > 0.0 { blocker.lid() } else { &[] };
-                    let near = lid.iter().filter(|&&corners| Rect::around(corners).overlaps(source_of([base; 2])));
-                    corners.extend(near.flatten().map(|corner| corner.extend(base)));
-                }
+            let Some(sources) = index.highest_top().map(|top| source_of([0.0, top])) else { continue };
+            for blocker in index.solids_in(sources).filter(|blocker| casts(blocker) && blocker.base > 0.0) {
+                let source = source_of([blocker.base; 2]);
+                let near = blocker.lid().iter().filter(|&&corners| Rect::around(corners).overlaps(source));
+                corners.extend(near.flatten().map(|corner| corner.extend(blocker.base)));
             }
-            let edges = Some(sources).filter(|it| !it.is_empty()).into_iter().flat_map(|area| index.edges_in(area));
-            for (blocker, Edge { from, to }) in edges.filter(|(blocker, _)| casts(blocker)) {
+            for (blocker, Edge { from, to }) in index.edges_in(sources).filter(|(blocker, _)| casts(blocker)) {
                 if !blocker.closed || (to - from).perp_dot(slant) < 0.0 {
-                    let [base, top] = heights_of(blocker);
+                    let (base, top) = (blocker.base.max(0.0), blocker.top);
                     let quad = [from.extend(base), to.extend(base), from.extend(top), to.extend(top)];
                     corners.extend([0, 1, 2, 2, 1, 3].map(|corner| quad[corner]));
                 }

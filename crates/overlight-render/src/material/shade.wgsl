@@ -33,6 +33,8 @@ struct Traits {
     fog_ground: vec2f,
     fog_outward: vec2f,
     in_fog: u32,
+    // The least that it is in sight and explored, whatever the fog holds there.
+    least_seen: vec2f,
     // One of the three below.
     grounding: u32,
     // Premultiplied, and laid over it once it is lit.
@@ -201,6 +203,12 @@ fn in_bed(color: vec4f, receiver: light::Receiver) -> vec4f {
 #endif
 }
 
+#ifdef FOG
+fn fog_state(traits: Traits) -> vec3f {
+    return max(fog::state_of(traits.fog_ground, traits.fog_outward), vec3f(traits.least_seen, 0.0));
+}
+#endif
+
 // Its name where it shows, and none where the fog has taken its place.
 fn shown_name(surface: Surface, traits: Traits) -> u32 {
     var is_there = !traits.is_additive;
@@ -215,7 +223,7 @@ fn shown_name(surface: Surface, traits: Traits) -> u32 {
 #endif
     var is_fogged = false;
 #ifdef FOGS
-    is_fogged = traits.in_fog != FOG_SPARES && fog::unexplored_share(fog::state_of(traits.fog_ground, traits.fog_outward)) > 0.5;
+    is_fogged = traits.in_fog != FOG_SPARES && fog::unexplored_share(fog_state(traits)) > 0.5;
     is_there &= !is_fogged || traits.in_fog == FOG_COVERS;
 #endif
     if !is_there {
@@ -229,7 +237,7 @@ fn hides_all(surface: Surface, traits: Traits) -> bool {
     var hides = surface.color.a * traits.tint.a >= OPAQUE && !traits.is_additive && traits.cut.share == 0.0;
 #ifdef FOGS
     if hides && traits.in_fog == FOG_DISSOLVES {
-        hides = fog::unexplored_share(fog::state_of(traits.fog_ground, traits.fog_outward)) == 0.0;
+        hides = fog::unexplored_share(fog_state(traits)) == 0.0;
     }
 #endif
     return hides;
@@ -310,19 +318,19 @@ fn shade(surface: Surface, given: Traits) -> Output {
     traits.grounding = select(IS_ALOFT, traits.grounding, reveal.is_over_actor);
 #endif
 #endif
-#ifdef FOG
     var state = vec3f(1.0);
+#ifdef FOG
     if traits.in_fog != FOG_SPARES {
         state = fog::state_of(traits.fog_ground, traits.fog_outward);
     }
-#else
-    let state = vec3f(1.0);
 #endif
 #ifdef ON_GROUND
     if traits.grounding != IS_ALOFT && !traits.is_additive {
         color = on_ground(color, &traits, state.x, is_shadow);
     }
 #endif
+    // Not before the decals, which would tell what has happened at its foot.
+    state = max(state, vec3f(traits.least_seen, 0.0));
 #ifdef STEP_REFLECTION
     if traits.receiver.position.z < ground::settings.water_plane + ground::FLUSH * ground::settings.metre { discard; }
 #endif

@@ -1,5 +1,7 @@
 //! Finds the edges near a place.
 
+use std::collections::BTreeSet;
+
 use glam::{IVec2, Vec2, ivec2};
 use rustc_hash::FxHashMap;
 
@@ -29,6 +31,7 @@ pub struct Index {
     placements: Vec<Option<Placement>>,
     /// How many of them have a top, or are raised.
     bounded: usize,
+    highest_top: Option<f32>,
     buckets: FxHashMap<IVec2, Bucket>,
     everywhere: Bucket,
 }
@@ -60,6 +63,7 @@ impl Index {
         let is_bounded = |it: &Placement| usize::from(it.top.is_finite() || it.base > 0.0);
         if let Some(old) = &old {
             self.bounded -= is_bounded(old);
+            self.highest_top.take_if(|_| self.bounded == 0);
             for &edge in &old.edges {
                 self.edit(edge.bounds(), |bucket| _ = bucket.edges.drain(bucket.edges_of(slot)));
             }
@@ -67,6 +71,9 @@ impl Index {
         }
         if let Some(new) = &new {
             self.bounded += is_bounded(new);
+            if new.top.is_finite() {
+                self.highest_top = Some(self.highest_top.unwrap_or(0.0).max(new.top));
+            }
             for &edge in &new.edges {
                 let entry = (edge, slot, bucket_of(edge.bounds().min));
                 self.edit(edge.bounds(), |bucket| bucket.edges.insert(bucket.edges_of(slot).end, entry));
@@ -129,9 +136,16 @@ impl Index {
         buckets
     }
 
-    /// All its placements.
-    pub fn placements(&self) -> impl Iterator<Item = &Placement> {
-        self.placements.iter().flatten()
+    /// If any placement has a top, a height that none of those is over.
+    pub fn highest_top(&self) -> Option<f32> {
+        self.highest_top
+    }
+
+    /// Each solid whose bounds meet an area, once.
+    pub fn solids_in(&self, area: Rect) -> impl Iterator<Item = &Placement> {
+        let slots: BTreeSet<_> = self.buckets_in(area).into_iter().flat_map(|(_, bucket)| &bucket.solids).collect();
+        let solids = slots.into_iter().filter_map(|&slot| self.placements[slot as usize].as_ref());
+        solids.filter(move |solid| solid.bounds.overlaps(area))
     }
 
     /// Each edge whose bounds meet an area, once, with its placement.

@@ -120,10 +120,14 @@ fn sight_that_reaches_into_a_thick_wall_finds_the_wall_and_not_the_floor_under_i
     scene.add(Blocker::rect(Rect { max: vec2(256.0, 900.0), ..solid }));
     scene.add(Eye::new(200.0).at(128.0, 20.0));
     (scene.fog.wall_depth, scene.fog.fade_seconds) = (Some(12.0), 0.0);
-    let picture = shoot(&scene);
-    assert_pixels(&picture, 0, |x, y| match y {
-        64..72 if (100..156).contains(&x) => Some(Color::BLUE),
-        84.. => Some(Color::BLACK),
+    // They are high on its face, which is out of sight.
+    let stain = Decal::new(plain(&mut scene, 16, 16, Color::RED));
+    scene.add(stain.on_surface(vec3(128.0, 256.0, 188.0), Vec3::Y));
+    scene.add(stain.on_surface(vec3(164.0, 256.0, 188.0), Vec3::Y).scenery());
+    assert_pixels(&shoot(&scene), 0, |x, y| match (x, y) {
+        (100..156, 64..72) => Some(Color::BLUE),
+        (156..172, 64..72) => Some(Color::RED),
+        (_, 84..) => Some(Color::BLACK),
         _ => None,
     });
 }
