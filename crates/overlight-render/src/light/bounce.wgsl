@@ -13,6 +13,8 @@
 @group(0) @binding(4) var output: texture_storage_2d<rgba16float, write>;
 
 const REACH: f32 = 32.0;
+// A wall is thicker than this every way. The nearest rays take shorter steps, so that they miss no small light.
+const LONG_STEP: f32 = 1.4;
 
 fn map_size() -> vec2i {
     return vec2i(textureDimensions(ground));
@@ -40,7 +42,7 @@ fn is_open(point: vec2f) -> bool {
 // The light along a stretch that stands for the distances `span` from a probe, and whether it got through. Light
 // counts for less with distance, by weights that add up to 1 over the whole reach.
 fn march(start: vec2f, end: vec2f, span: vec2f) -> vec4f {
-    let steps = max(ceil(distance(start, end)), 1.0);
+    let steps = max(ceil(distance(start, end) / select(1.0, LONG_STEP, span.x > 0.0)), 1.0);
     var sum = vec3f();
     for (var step = 0.5; step < steps; step += 1.0) {
         let cell = cell_at(mix(start, end, step / steps));

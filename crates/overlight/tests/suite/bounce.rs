@@ -41,7 +41,7 @@ fn a_lit_floor_passes_its_colour_on() {
 
 #[test]
 fn a_thin_wall_stops_bounced_light() {
-    for slant in [0.0, 0.3, 1.0] {
+    for slant in [0.0, 0.3, 0.8, 1.0] {
         let mut scene = ember();
         let along = vec2(slant, 1.0).normalize();
         scene.add(Blocker::polyline([-500.0, 500.0].map(|end| vec2(141.0, 128.0) + along * end)));
