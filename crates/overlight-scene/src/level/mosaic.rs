@@ -1,8 +1,8 @@
 //! On an orthogonal map, houses and trees are mosaics of small tiles. This finds the row that each stands on.
 //!
 //! A tile continues into the one below it if their texels meet. Neighbours in the tileset are preferred, which tells
-//! one tree of a forest from the next. The column stands where its run of solid cells ends. Over a doorway that is behind
-//! the wall's face, so there it is ordered by its own foot and lit by the wall's.
+//! one tree of a forest from the next. The column stands where its run of solid cells ends. Over a doorway that is
+//! behind the wall's face, so there it is ordered by its own foot and lit by the wall's.
 
 use glam::{IVec2, Vec2};
 
